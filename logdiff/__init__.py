@@ -1,0 +1,30 @@
+"""Compare the logs of two runs and see only what the program did differently."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from logdiff.api import compare, normalize
+    from logdiff.errors import LogdiffError
+    from logdiff.report import Change, Note, Report
+
+__version__ = "0.1.0"
+__all__ = ["Change", "LogdiffError", "Note", "Report", "compare", "normalize"]
+
+_HOMES = {
+    "compare": "api",
+    "normalize": "api",
+    "LogdiffError": "errors",
+    "Change": "report",
+    "Note": "report",
+    "Report": "report",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Importing late keeps the pytest plugin and worker processes quick to start.
+    from importlib import import_module
+
+    if name not in _HOMES:
+        raise AttributeError(f"module 'logdiff' has no attribute {name!r}")
+    return getattr(import_module(f"logdiff.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from logdiff.cli import main
+
+main()

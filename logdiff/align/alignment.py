@@ -1,0 +1,226 @@
+"""Align two logs from start to finish, and say what is left unexplained."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cache, partial
+
+from logdiff.align import events, order, skim, threads, worker
+from logdiff.align.entry import Entry, equal_pairs, link, unmatched
+from logdiff.align.identity import Identity, Lines, Mixup
+from logdiff.align.in_order import match_in_order
+from logdiff.align.leniency import Leniency
+from logdiff.align.pairing import Pair, pair_similar
+from logdiff.align.structure import Forms
+from logdiff.align.survey import ZERO, Survey
+from logdiff.config import Config
+from logdiff.mask import patterns
+from logdiff.mask.engine import DROPPED
+from logdiff.mask.normalized import NormalizedLog, Value
+from logdiff.read.log import Log
+
+_WORKER_FROM_BYTES = 4 * 1024**2
+_DECIMALS = re.compile(rb"(?!0\.0*[0-4]?(?!\d))[^.]*\.")  # what rounding alone could not turn into 0
+
+
+class Side:
+    """One log, with the lines of it that got a close look."""
+
+    def __init__(self, survey: Survey, solid: Sequence[range]) -> None:
+        self.survey = survey
+        self.log = survey.log
+        self.solid = solid  # indexes into the survey
+        self.entries: list[Entry] = []
+        self.entry_at: dict[int, Entry] = {}
+
+    def rest(self) -> Iterator[range]:
+        """The line numbers between the solid runs."""
+        numbers = self.survey.numbers
+        edges = [edge for run in self.solid for edge in (numbers[run.start], numbers[run.stop - 1] + 1)]
+        edges = [1, *edges, self.log.log.line_count + 1]
+        return map(range, edges[::2], edges[1::2])
+
+
+class Alignment:
+    def __init__(self, old: Log, new: Log, config: Config) -> None:
+        rules = config.rules()
+        self.config = config
+        self.forms = Forms(rules, config.ignore_fields)
+        self.form = cache(self.forms.of)
+        self.leniency = Leniency(rules, config.tolerance)
+        self.exact = True
+        self.concurrent = False
+        self.reordered = 0  # lines whose new place is noise
+        self.changed: list[Pair] = []
+        self.excused: dict[Entry, str] = {}  # unmatched lines that an "optional" rule allows
+        self.old, self.new = self._read(NormalizedLog(old, rules), NormalizedLog(new, rules))
+        self._keys: dict[str, int] = {}
+        for side in (self.old, self.new):
+            self._make_entries(side)
+        self._match()
+        self.mixups = self._mixups()
+        self.zeroed = self._zeroed()
+
+    def opposite(self, side: Side, number: int) -> int | None:
+        """The line of the other log that says the same as this one."""
+        if entry := side.entry_at.get(number):
+            return entry.partner.number if entry.partner else None
+        other = self.new if side is self.old else self.old
+        index = bisect_left(side.survey.numbers, number)
+        run = bisect_right(side.solid, index, key=lambda run: run.start) - 1
+        if run < 0 or index not in side.solid[run] or side.survey.numbers[index] != number:
+            return None
+        return other.survey.numbers[other.solid[run][index - side.solid[run].start]]
+
+    def _read(self, old: NormalizedLog, new: NormalizedLog) -> tuple[Side, Side]:
+        tracking = {rule.name for rule in old.line_rules if rule.tracks == "object"}
+        also: set[str] = set()
+        while True:
+            large = min(old.log.size, new.log.size) >= _WORKER_FROM_BYTES
+            surveys = worker.both(partial(Survey, old, also), partial(Survey, new, also), large)
+            runs = skim.solid_runs(*surveys)
+            sides = (
+                Side(surveys[0], [range(run.old, run.old + run.length) for run in runs]),
+                Side(surveys[1], [range(run.new, run.new + run.length) for run in runs]),
+            )
+            large = min(sum(map(len, side.rest())) for side in sides) >= 20_000
+            loads = [partial(_loaded, side.log, list(side.rest())) for side in sides]
+            sides[0].log, sides[1].log = worker.both(loads[0], loads[1], large)
+            # Identity needs every mention on both sides, also of ids that are too rare for a sample.
+            seen = tracking.intersection(name for side in sides for name in side.log.fired + side.survey.fired)
+            if all(seen <= survey.applied for survey in surveys):
+                return sides
+            also |= seen
+
+    def _make_entries(self, side: Side) -> None:
+        keys, texts = self._keys, side.log.texts
+        for lines in side.rest():
+            for number in lines:
+                if (text := texts[number]) and text != DROPPED:
+                    form = self.form(text)
+                    side.entries.append(Entry(len(side.entries), number, text, form, keys.setdefault(form, len(keys))))
+        side.entry_at = {entry.number: entry for entry in side.entries}
+
+    def _match(self) -> None:
+        olds, news = self.old.entries, self.new.entries
+        self.leniency.unify(olds, news)
+        if [entry.key for entry in olds] == [entry.key for entry in news]:
+            for old, new in zip(olds, news, strict=True):
+                link(old, new)
+            return
+        self._label()
+        self.exact = match_in_order(olds, news)
+        if displaced := len(equal_pairs(olds, news)):
+            if self.config.order == "ignore":
+                order.match_in_any_order(olds, news)
+            elif self.concurrent:
+                self.exact = order.match_threads(olds, news)
+            else:
+                order.match_moves(olds, news)
+            self.reordered = max(0, displaced - sum(entry.moved for entry in olds))
+        for pair in pair_similar(olds, news, self.concurrent):
+            if self.leniency.allows(pair.old, pair.new):
+                link(pair.old, pair.new, moved=not (pair.in_place or self.concurrent))
+            else:
+                self.changed.append(pair)
+        self._excuse_optional_lines()
+
+    def _label(self) -> None:
+        for side in (self.old, self.new):
+            events.group_events(side.entries)
+            if self.config.order != "strict":
+                threads.label_threads(side.log, side.entries, use_built_in=self.config.order == "auto")
+        self.concurrent = self.config.order == "ignore" or any(
+            threads.is_concurrent(side.entries) for side in (self.old, self.new)
+        )
+        if not self.concurrent:
+            for entry in (*self.old.entries, *self.new.entries):
+                entry.thread = None
+
+    def _excuse_optional_lines(self) -> None:
+        for rule in self.old.log.rules:
+            if rule.action == "optional":
+                for side, limit in ((self.old, rule.missing), (self.new, rule.extra)):
+                    left = [entry for entry in side.entries if entry.partner is None or entry.moved]
+                    found = [left[index] for index in patterns.matching_lines(rule, [entry.text for entry in left])]
+                    for entry in found:
+                        if entry.partner:
+                            entry.moved = entry.partner.moved = False
+                    if len(spare := unmatched(found)) <= limit:
+                        self.excused |= dict.fromkeys(spare, rule.name)
+        self.changed = [pair for pair in self.changed if pair.old not in self.excused and pair.new not in self.excused]
+
+    def _matched_lines(self) -> Iterator[Lines]:
+        old, new = self.old.survey.numbers, self.new.survey.numbers
+        for here, there in zip(self.old.solid, self.new.solid, strict=True):
+            yield old[here[0]], old[here[-1]], new[there[0]], new[there[-1]]
+        objects = self.old.log.values["object"]
+        for entry in self.old.entries:
+            if entry.partner and entry.number in objects:
+                yield entry.number, entry.number, entry.partner.number, entry.partner.number
+
+    def _mixups(self) -> list[Mixup]:
+        identity = Identity(self.old.survey.mentions, self.new.survey.mentions, self._matched_lines())
+        if not identity.pairs:
+            return []
+        if not any(unmatched(side.entries) for side in (self.old, self.new)) and not self.concurrent:
+            self._label()
+        # With one more copy of a line than before, which copy was matched is an accident.
+        copies = Counter(entry.key for side in (self.old, self.new) for entry in side.entries if entry.partner)
+        uncertain = any(
+            copies[entry.key] and entry.number in side.log.values["object"]
+            for side in (self.old, self.new)
+            for entry in unmatched(side.entries)
+        )
+        if self.concurrent or uncertain:
+            return identity.by_story(partial(self._sayings, self.old), partial(self._sayings, self.new))
+        return identity.by_position(self._is_unordered)
+
+    def _sayings(self, side: Side, numbers: Iterable[int]) -> dict[int, Hashable]:
+        wanted = set(numbers)
+        side.log.load(wanted)
+        return {number: self.form(side.log.texts[number]) for number in wanted}
+
+    def _is_unordered(self, old: int, new: int) -> bool:
+        """Whether the objects on these lines may have changed places, as fields or as items of a set."""
+        self.old.log.load([old])
+        self.new.log.load([new])
+        text = self.old.log.texts[old]
+        return text != self.new.log.texts[new] or bool(re.search(r"\{[^{}:=]*<[A-Z]+>[^{}:=]*,", text))
+
+    def _zeroed(self) -> list[tuple[int, int]]:
+        """Matched lines in which a measurement has decimals on one side and is a bare 0 on the other."""
+        pairs = set()
+        for side in (self.old, self.new):
+            zeros = set(side.survey.zeros).union(
+                n for n, values in side.log.values["measure"].items() if _zeros(values)
+            )
+            for number in zeros:
+                if (other := self.opposite(side, number)) is not None:
+                    pairs.add((number, other) if side is self.old else (other, number))
+        self.old.log.load(old for old, _ in pairs)
+        self.new.log.load(new for _, new in pairs)
+        found = []
+        for old, new in sorted(pairs):
+            before, after = self.old.log.values["measure"].get(old, []), self.new.log.values["measure"].get(new, [])
+            if _zeros(before) != _zeros(after) and any(
+                (_is_zero(a.text) and _DECIMALS.match(b.text)) or (_is_zero(b.text) and _DECIMALS.match(a.text))
+                for a, b in zip(before, after, strict=False)
+            ):
+                found.append((old, new))
+        return found
+
+
+_is_zero = re.compile(ZERO.encode()).match
+
+
+def _zeros(values: Sequence[Value]) -> int:
+    return sum(value.text[:1] == b"0" and bool(_is_zero(value.text)) for value in values)
+
+
+def _loaded(log: NormalizedLog, ranges: Sequence[range]) -> NormalizedLog:
+    log.load(number for lines in ranges for number in lines)
+    return log

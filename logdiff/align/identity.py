@@ -1,0 +1,166 @@
+"""Find lines that read the same once masked, but refer to another object than before."""
+
+from __future__ import annotations
+
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import compress, count
+from operator import ne
+from typing import NamedTuple, TypeAlias
+
+Lines: TypeAlias = tuple[int, int, int, int]  # the first and last old line, and new line, of a matched run
+Keys: TypeAlias = Callable[[Iterable[int]], dict[int, Hashable]]  # what each of these lines says
+
+
+class Mentions(NamedTuple):
+    """Each mention of an object in one log. An object is known by the index of its first mention."""
+
+    lines: array[int]
+    objects: array[int]
+
+    def on(self, first: int, last: int) -> range:
+        return range(bisect_left(self.lines, first), bisect_right(self.lines, last))
+
+    def of(self, objects: set[int]) -> Iterable[int]:
+        return compress(count(), map(objects.__contains__, self.objects))
+
+
+class Mixup(NamedTuple):
+    old: int
+    new: int
+    position: int  # among the line's mentions
+    expected: int | None  # the new line that introduces the object that this line used to refer to
+    actual: int  # and the one that introduces the object that it refers to now
+
+
+class Identity:
+    def __init__(self, old: Mentions, new: Mentions, matched: Iterable[Lines]) -> None:
+        self.old, self.new = old, new
+        self.opposite = array("i", [-1]) * len(old.lines)  # the new mention that each old one is aligned with
+        runs = []
+        for old_first, old_last, new_first, new_last in matched if old.lines and new.lines else ():
+            here, there = old.on(old_first, old_last), new.on(new_first, new_last)
+            if here and len(here) == len(there):
+                self.opposite[here.start : here.stop] = array("i", there)
+                runs.append((here, there))
+        # Where two mentions are aligned and their objects' first mentions are too, all is well. The rest are suspects.
+        old_suspects, new_suspects = set(), set()
+        for here, there in runs:
+            olds, news = old.objects[here.start : here.stop], new.objects[there.start : there.stop]
+            expected = array("i", map(self.opposite.__getitem__, olds))
+            if expected != news:
+                for at in compress(count(), map(ne, expected, news)):
+                    old_suspects.add(olds[at])
+                    new_suspects.add(news[at])
+        suspect = set(old.of(old_suspects)) if old_suspects else set()
+        if new_suspects:
+            suspect.update(compress(count(), map(set(new.of(new_suspects)).__contains__, self.opposite)))
+        self.pairs = [(i, self.opposite[i]) for i in sorted(suspect) if self.opposite[i] >= 0]
+
+    def by_position(self, is_unordered: Callable[[int, int], bool]) -> list[Mixup]:
+        """Let the aligned mentions vote on which object is which, and report those that are outvoted."""
+        old, new = self.old, self.new
+        counterpart = _one_to_one(Counter((old.objects[i], new.objects[j]) for i, j in self.pairs))
+        found: dict[int, Mixup] = {}
+        for i, j in self.pairs:
+            expected = counterpart.get(old.objects[i])
+            line, new_line = old.lines[i], new.lines[j]
+            if expected != new.objects[j] and line not in found:
+                on_line = Counter(counterpart.get(old.objects[k]) for k in old.on(line, line))
+                if on_line != Counter(new.objects[k] for k in new.on(new_line, new_line)) or not is_unordered(
+                    line, new_line
+                ):
+                    found[line] = self._mixup(i, j, expected)
+        return list(found.values())
+
+    def by_story(self, old_keys: Keys, new_keys: Keys) -> list[Mixup]:
+        """Where equal lines may come in any order, position proves nothing: compare what is said of each object."""
+        if not self.pairs:
+            return []
+        old = _stories(self.old, {self.old.objects[i] for i, _ in self.pairs}, old_keys)
+        new = _stories(self.new, {self.new.objects[j] for _, j in self.pairs}, new_keys)
+        counterpart = _pair_stories(old, new)
+        original = {after: before for before, after in counterpart.items()}
+        aligned_old, aligned_new = {i for i, _ in self.pairs}, {j for _, j in self.pairs}
+        lost, gained = _surplus(old, new, counterpart, aligned_old), _surplus(new, old, original, aligned_new)
+        found = {}
+        for key, mentions in lost.items():
+            for i, j in zip(mentions, gained.get(key, ()), strict=False):
+                found[self.new.lines[j]] = self._mixup(i, j, counterpart.get(self.old.objects[i]))
+        return list({mixup.old: mixup for mixup in found.values()}.values())
+
+    def _mixup(self, i: int, j: int, expected: int | None) -> Mixup:
+        lines = self.new.lines
+        position = j - bisect_left(lines, lines[j])
+        return Mixup(
+            self.old.lines[i],
+            lines[j],
+            position,
+            None if expected is None else lines[expected],
+            lines[self.new.objects[j]],
+        )
+
+
+Story: TypeAlias = dict[Hashable, list[int]]  # the mentions of one object, by what their line says
+
+
+def _stories(mentions: Mentions, objects: set[int], keys: Keys) -> dict[int, Story]:
+    wanted = list(mentions.of(objects))
+    key_of = keys(mentions.lines[i] for i in wanted)
+    stories: dict[int, Story] = {}
+    for i in wanted:
+        stories.setdefault(mentions.objects[i], {}).setdefault(key_of[mentions.lines[i]], []).append(i)
+    return stories
+
+
+def _pair_stories(old: dict[int, Story], new: dict[int, Story]) -> dict[int, int]:
+    """Equal stories first, then those that share the rarest lines, then whatever is left."""
+
+    def outline(story: Story) -> Hashable:
+        return frozenset((key, len(mentions)) for key, mentions in story.items())
+
+    waiting: dict[Hashable, list[int]] = {}
+    for name in reversed(new):
+        waiting.setdefault(outline(new[name]), []).append(name)
+    paired = {name: same.pop() for name, story in old.items() if (same := waiting.get(outline(story)))}
+    old_left, new_left = [name for name in old if name not in paired], sorted(set(new) - set(paired.values()))
+    tellers: dict[Hashable, list[int]] = {}
+    for name in new_left:
+        for key in new[name]:
+            tellers.setdefault(key, []).append(name)
+    votes: dict[tuple[int, int], float] = {}
+    for name in old_left:
+        for key in old[name]:
+            if len(others := tellers.get(key, [])) <= 64:
+                for other in others:
+                    votes[name, other] = votes.get((name, other), 0) + 1 / len(others)
+    paired |= _one_to_one(votes)
+    taken = set(paired.values())
+    rest = zip((n for n in old_left if n not in paired), (n for n in new_left if n not in taken), strict=False)
+    return paired | dict(rest)
+
+
+def _surplus(
+    stories: dict[int, Story], others: dict[int, Story], counterpart: dict[int, int], aligned: set[int]
+) -> dict[Hashable, list[int]]:
+    """The mentions that an object has and its counterpart lacks. Those on added or removed lines are told already."""
+    found: dict[Hashable, list[int]] = {}
+    for name, story in stories.items():
+        other = others.get(counterpart.get(name, -1), {})
+        for key, mentions in story.items():
+            spare: Sequence[int] = [i for i in mentions if i in aligned][len(other.get(key, ())) :]
+            found.setdefault(key, []).extend(spare)
+    return found
+
+
+def _one_to_one(votes: dict[tuple[int, int], float] | Counter[tuple[int, int]]) -> dict[int, int]:
+    """The pairs with the most votes win; among equals, the earliest."""
+    counterpart: dict[int, int] = {}
+    taken = set()
+    for (old, new), _ in sorted(votes.items(), key=lambda item: -item[1]):
+        if old not in counterpart and new not in taken:
+            counterpart[old] = new
+            taken.add(new)
+    return counterpart

@@ -1,0 +1,105 @@
+"""Pair the lines that are left over by how alike they are, so that an edit reads as one changed line."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from logdiff.align.entry import Entry
+from logdiff.mask.library.fragments import LEVEL
+from logdiff.mask.rule import PLACEHOLDER
+
+# Lines that share only a header are not alike.
+_HEADER = re.compile(rf"(?:[\s|:,\[\]-]++|[A-Z]?{PLACEHOLDER}|{LEVEL}\b|[\w./-]++:N\b|(?<=\[)[^\]]{{1,60}}\](?= \S))*+")
+_ALIKE = 0.55  # unrelated sentences score up to about 0.45
+_ALIKE_ALONE = 0.4  # for the only two lines in a gap
+_ALIKE_ELSEWHERE = 0.8  # for lines in different places of a sequential log
+_COMPARISONS = 150_000
+_ROUNDS = 3
+
+
+class Leftover(NamedTuple):
+    entry: Entry
+    gap: int  # the old index of the last line before it that stayed in place
+    offset: int  # within the gap
+    message: str
+
+
+class Pair(NamedTuple):
+    old: Entry
+    new: Entry
+    in_place: bool
+
+
+def pair_similar(olds: Sequence[Entry], news: Sequence[Entry], concurrent: bool) -> list[Pair]:
+    """The most alike pair first. Each line is compared with as many near ones as a fixed budget allows."""
+    old_left, new_left = _leftovers(olds, is_old=True), _leftovers(news, is_old=False)
+    new_left.sort(key=lambda line: (line.gap, line.offset))
+    sizes = Counter(line.gap for line in old_left), Counter(line.gap for line in new_left)
+    pairs: list[Pair] = []
+    for _ in range(_ROUNDS):
+        if not old_left or not new_left:
+            break
+        reach = max(1, _COMPARISONS // len(old_left) // 2)
+        taken: set[Entry] = set()
+        for _, i, j in sorted(_candidates(old_left, new_left, reach, sizes, concurrent)):
+            old, new = old_left[i], new_left[j]
+            if old.entry not in taken and new.entry not in taken:
+                taken |= {old.entry, new.entry}
+                pairs.append(Pair(old.entry, new.entry, old.gap == new.gap))
+        if not taken or reach >= len(new_left):
+            break
+        old_left, new_left = ([line for line in side if line.entry not in taken] for side in (old_left, new_left))
+    return pairs
+
+
+def _candidates(
+    olds: list[Leftover], news: list[Leftover], reach: int, sizes: tuple[Counter[int], Counter[int]], concurrent: bool
+) -> list[tuple[float, int, int]]:
+    from rapidfuzz.distance import Indel
+    from rapidfuzz.process import extract
+
+    messages, gaps = [line.message for line in news], [line.gap for line in news]
+    found = []
+    rank = 0
+    for i, old in enumerate(olds):
+        rank = rank + 1 if i and olds[i - 1].gap == old.gap else 0
+        first, last = bisect_left(gaps, old.gap), bisect_left(gaps, old.gap + 1)
+        expected = min(first + rank, max(first, last - 1))
+        start = max(0, expected - reach)
+        alone = sizes[0][old.gap] == sizes[1][old.gap] == 1
+        near = messages[start : expected + reach + 1]
+        cutoff = _ALIKE_ALONE if alone else _ALIKE
+        for _, score, k in extract(
+            old.message, near, scorer=Indel.normalized_similarity, limit=None, score_cutoff=cutoff
+        ):
+            j = start + k
+            if gaps[j] == old.gap:
+                score += 0.02 if concurrent else 0.15
+            elif score < (0.65 if concurrent else _ALIKE_ELSEWHERE):
+                continue
+            distance = abs(j - expected)
+            found.append((distance / (distance + 4) * (0.001 if concurrent else 0.08) - score, i, j))
+    return found
+
+
+def _leftovers(entries: Sequence[Entry], is_old: bool) -> list[Leftover]:
+    found, gap, offset = [], -1, 0
+    for entry in entries:
+        if entry.partner is None:
+            found.append(Leftover(entry, gap, offset, _message(entry.form)))
+            offset += 1
+        elif not entry.moved:
+            gap, offset = entry.index if is_old else entry.partner.index, 0
+    return found
+
+
+def _message(text: str) -> str:
+    header = _HEADER.match(text)
+    end = header.end() if header else 0
+    # A short message says too little to be judged alone, and a long one would take too long.
+    message = text[min(end, max(0, len(text) - 12)) :]
+    return message if len(message) <= 400 else message[:250] + message[-150:]

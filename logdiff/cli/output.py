@@ -1,0 +1,82 @@
+"""Send text to a file, a pipe or a pager, as diff and git do."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import Any
+
+from logdiff.errors import LogdiffError
+from logdiff.files import write_atomically
+from logdiff.render import Style
+
+
+class Output:
+    def __init__(self, options: dict[str, Any], inputs: Sequence[str] = ()) -> None:
+        """Takes the values of `output_options` out of `options`."""
+        path = options.pop("output")
+        self.path: str | None = None if path == "-" else path
+        if (
+            self.path
+            and os.path.isfile(self.path)
+            and any(os.path.isfile(p) and os.path.samefile(p, self.path) for p in inputs)
+        ):
+            raise LogdiffError(f"{self.path}: is one of the logs, and would be overwritten")
+        terminal = not self.path and sys.stdout.isatty()
+        size = os.get_terminal_size(sys.stdout.fileno()) if terminal else os.terminal_size((0, 0))
+        wanted = os.environ.get("COLUMNS", "")
+        width = options.pop("width") or (int(wanted) if wanted.isdecimal() else 0) or size.columns or Style().width
+        self.style = Style(_colour(options.pop("color"), terminal, bool(self.path)), width, terminal)
+        self._screen = 0 if options.pop("no_pager") or os.environ.get("TERM") == "dumb" else size.lines
+
+    def write(self, text: Iterable[str]) -> None:
+        if self.path:
+            write_atomically(self.path, text)
+            return
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A terminal knows its encoding. A program at the other end of a pipe gets UTF-8 in every locale.
+            sys.stdout.reconfigure(encoding=None if self.style.terminal else "utf-8", errors="backslashreplace")
+        pieces = iter(text)
+        start = list(islice(pieces, self._screen))
+        rows = sum(len(line) // self.style.width + 1 for piece in start for line in piece.splitlines())
+        if not (self._screen and rows >= self._screen and _page(chain(start, pieces))):
+            sys.stdout.writelines(chain(start, pieces))
+
+
+def _colour(choice: str, terminal: bool, to_file: bool) -> bool:
+    if choice != "auto":
+        return choice == "always"
+    if os.environ.get("NO_COLOR") or to_file:
+        return False
+    return bool(os.environ.get("FORCE_COLOR")) or (terminal and os.environ.get("TERM") != "dumb")
+
+
+def _page(text: Iterable[str]) -> bool:
+    """False, with nothing written, if there is no pager."""
+    import shutil
+    import subprocess
+
+    pager = os.environ.get("PAGER", "less").strip()
+    if not pager or not shutil.which(pager.split()[0]):
+        return False
+    environment = {"LESS": "FRX", **os.environ}
+    process = subprocess.Popen(
+        pager,
+        shell=True,
+        stdin=subprocess.PIPE,
+        env=environment,
+        encoding=sys.stdout.encoding,
+        errors="backslashreplace",
+    )
+    assert process.stdin
+    # Leaving the pager early is no trouble, and Ctrl-C inside it is the pager's business.
+    with suppress(BrokenPipeError, KeyboardInterrupt), process.stdin:
+        process.stdin.writelines(text)
+    while process.returncode is None:
+        with suppress(KeyboardInterrupt):
+            process.wait()
+    return True

@@ -1,0 +1,79 @@
+"""Lay the differing lines out among their context."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+
+from logdiff.align.alignment import Alignment, Side
+from logdiff.align.entry import Entry
+from logdiff.explain.findings import describe
+from logdiff.explain.items import Item
+from logdiff.mask.engine import DROPPED
+from logdiff.mask.trace import trace
+from logdiff.report import Hunk, Line, Row, View
+
+
+def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk]:
+    if not items:
+        return []
+    old, new = alignment.old, alignment.new
+    groups = list(_windows(items, view.context, old.log.log.line_count))
+    old.log.load(number for window, _ in groups for number in window)
+    heads = [_head(window, group) for window, group in groups]
+    shown = [number for window, _ in groups for number in window if old.log.texts[number] != DROPPED]
+    shown += [head.number for head in heads if head]
+    told = {item.old.number for item in items if item.old}
+    opposite = {number: alignment.opposite(old, number) for number in shown if number not in told}
+    old_lines = _lines(old, shown, view)
+    new_lines = _lines(new, [*filter(None, opposite.values()), *(item.new.number for item in items if item.new)], view)
+
+    def context(number: int) -> Row:
+        return Row("same", old_lines[number], new_lines.get(opposite.get(number) or 0))
+
+    def row(item: Item) -> Row:
+        before, after = item.old and old_lines[item.old.number], item.new and new_lines[item.new.number]
+        remark = item.remark or describe(item.edits)
+        return Row(item.kind, before, after, item.change, remark, item.edits, item.revealed, item.folded)
+
+    dropped = sorted({*old.survey.dropped, *(number for number, text in old.log.texts.items() if text == DROPPED)})
+    hunks = []
+    for (window, group), head in zip(groups, heads, strict=True):
+        placed = [((number, 0), context(number)) for number in window if number in opposite]
+        placed += [(item.place, row(item)) for item in group]
+        placed.sort(key=lambda each: each[0])
+        position = window.start - 1 - bisect_left(dropped, window.start)
+        hunks.append(Hunk([row for _, row in placed], position, head and context(head.number)))
+    return hunks
+
+
+def _windows(items: list[Item], context: int, line_count: int) -> Iterator[tuple[range, list[Item]]]:
+    """The ranges of old lines to show, each with its items. Ranges that touch are joined."""
+    start = stop = 0
+    group: list[Item] = []
+    for item in items:
+        line = item.place[0]
+        first = max(1, line - context + (item.old is None))
+        if group and first > stop:
+            yield range(start, stop), group
+            group = []
+        if not group:
+            start = first
+        stop = min(line + context, line_count) + 1
+        group.append(item)
+    yield range(start, stop), group
+
+
+def _head(window: range, items: list[Item]) -> Entry | None:
+    """The first line of the event in which the hunk's first difference lies, if the hunk does not show it."""
+    head = items[0].old.head if items[0].old else items[0].entry.head.partner
+    return head if head and head.number < window.start else None
+
+
+def _lines(side: Side, numbers: Iterable[int], view: View) -> dict[int, Line]:
+    wanted = sorted(set(numbers))
+    side.log.load(wanted)
+    texts = map(side.log.texts.__getitem__, wanted)
+    masks = trace(side.log, wanted) if view.masks else repeat(())
+    return dict(zip(wanted, map(Line, wanted, texts, side.log.originals(wanted), masks), strict=True))

@@ -1,0 +1,1 @@
+"""Write rules for whatever varies among runs of the same code."""

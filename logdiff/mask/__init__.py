@@ -1,0 +1,1 @@
+"""Normalize lines: rules replace noise with typed placeholders."""

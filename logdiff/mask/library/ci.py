@@ -1,0 +1,67 @@
+"""What CI services and container runtimes put around a program's output."""
+
+from logdiff.mask.rule import Rule, in_group
+
+_SECOND = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"
+_STAMP = _SECOND + r"(?:\.\d+)?Z"
+_SERVICE = r"(?:[\w.-]+ +\| |\[pod/[^\]\n]+\] )"
+
+RULES = in_group(
+    "ci",
+    Rule(
+        "gh-run-view",
+        rf"^[^\t\n]*+\t[^\t\n]*+\t(?={_SECOND}\.\d{{7}}Z)",
+        why="`gh run view --log` adds the job and the step, and often does not know the step.",
+        examples={"build\tUNKNOWN STEP\t2026-06-14T18:36:30.1234567Z make all": "make all"},
+        near_misses=["name\tsize\tstate"],
+    ),
+    Rule(
+        "gitlab-prefix",
+        rf"^{_STAMP} [0-9a-f]{{2}}[OE](?:[ +]|$)",
+        why="GitLab's runner adds a time and a stream number.",
+        examples={"2026-06-14T18:36:30.123456Z 01O make all": "make all"},
+        near_misses=["01O make all"],
+    ),
+    Rule(
+        "cri-prefix",
+        rf"^{_SECOND}(?:\.\d+)?(?:Z|[+-]\d\d:\d\d) std(?:out|err) [FP](?: |$)",
+        why="Container runtimes add a time and a stream name.",
+        examples={"2026-06-14T18:36:30.123456789+02:00 stderr F ready": "ready"},
+        near_misses=["stdout F ready"],
+    ),
+    Rule(
+        "runner-timestamp",
+        rf"^{_SERVICE}?\K(?:{_STAMP}(?: |$)){{1,3}}",
+        # Go trims a fraction's final zeros, so once a log is seen to have these, any length must go.
+        when=rf"^(?:[^\t\n]*+\t[^\t\n]*+\t|{_SERVICE})?{_SECOND}\.\d{{7,9}}Z(?: |$)",
+        why="GitHub Actions, Azure Pipelines, `docker logs -t` and `kubectl logs --timestamps` add a time.",
+        examples={
+            "2026-06-14T18:36:30.1234567Z make all": "make all",
+            "web-1  | 2026-06-14T18:36:30.123456789Z ready": "web-1  | ready",
+        },
+        near_misses=["make all"],
+    ),
+    Rule(
+        "jenkins-timestamp",
+        rf"^(?:\[{_SECOND}\.\d{{3}}Z\](?: |$)){{1,2}}",
+        why="Jenkins's Timestamper adds a time.",
+        examples={"[2026-06-14T18:36:30.123Z] make all": "make all"},
+        near_misses=["[INFO] make all"],
+    ),
+    Rule(
+        "ci-marker",
+        r"^(?:##\[endgroup\]|::endgroup::|section_(?:start|end):\d+:\S+|travis_(?:fold|time):(?:start|end):\S+"
+        r"|\[Pipeline\] (?:[{}]|// \w+|\w+))[ \t]*$",
+        action="drop",
+        why="These lines only fold or time a section on the service's web page.",
+        examples={"##[endgroup]": "", "travis_time:start:17e475e8": "", "[Pipeline] sh": ""},
+        near_misses=["##[error]Process completed with exit code 1."],
+    ),
+    Rule(
+        "ci-heading",
+        r"^(?:##\[(?:group|section|command)\]|::group::|\[command\])",
+        why="The marker goes and the heading stays.",
+        examples={"##[group]Run make": "Run make"},
+        near_misses=["##[warning]Cache not found"],
+    ),
+)

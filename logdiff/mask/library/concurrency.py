@@ -1,0 +1,54 @@
+"""Signs that lines come from several threads, services or parallel jobs. These rules see normalized lines."""
+
+from logdiff.mask.library.fragments import LEVEL
+from logdiff.mask.rule import Rule, in_group
+
+RULES = in_group(
+    "concurrency",
+    Rule(
+        "service-prefix",
+        r"^(?:<TIMESTAMP> )?\K(?:[A-Za-z][\w.-]{1,80}+(?= +\|(?: |$))(?! +\|[^|\n]{0,80}\|)|\[pod/[^\]\n]+\]|#\d+(?= (?:\[|DONE|CACHED|<ELAPSED>|sha256:|[a-z]+ing )))"
+        r"|^[\w@/-]{1,80}:(?:build|test|lint|dev)(?=: )",
+        action="thread",
+        why="The service or step before each line of Docker Compose, foreman, kubectl, BuildKit or Turborepo.",
+        examples={"web-1  | ready": "web-1"},
+        near_misses=["main | 64 | done"],
+    ),
+    Rule(
+        "named-thread",
+        rf"^(?:<[A-Z]+>|{LEVEL}|[\[\] |:-]){{0,16}}[\[(] *\K(?!{LEVEL}\b)[A-Za-z][\w .#-]{{0,60}}(?=[\])])"
+        r"|\b(?:thread|threadName|thread_name)\W{1,4}\K[A-Za-z][\w.-]{0,60}+(?![<(])|\bMain(?:Thread|Process)\b",
+        action="thread",
+        when=r"[\[(\"=] *main[\])\"] ?|\bMain(?:Thread|Process)\b|[\[(](?i:[\w-]*(?:thread|worker))-[\d<]",
+        why="A thread's name, in a log whose header has a place for one.",
+        examples={"INFO [main] up": "main"},
+        near_misses=["INFO [db] up"],
+    ),
+    Rule(
+        "diagnostic-file",
+        r"^(?:In file included from )?\K[^\s:]{1,400}+(?=:N: (?:warning|error|note|fatal error)\b|: (?:In|At) [a-z]+ |:N[:,]$)",
+        action="thread",
+        why="A parallel build prints each file's diagnostics whenever its compiler gets to them.",
+        examples={"src/a.c:12:3: warning: unused": "src/a.c"},
+        near_misses=["src/a.c: 3 lines"],
+    ),
+    Rule(
+        "parallel-build",
+        r"^(?:\[<PROGRESS>(?:/\d+)?\] | +(?:Compiling|Checking|Downloaded|Downloading|Fresh|Documenting) \S+ v\d|(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: "
+        r"|go: (?:downloading|finding|extracting) |[0-9a-f]{12}: (?:Pull|Download|Already|Layer)|Copying blob |Get:\d+ |> Task :"
+        r"|g?make\[\d+\]: (?:Entering|Leaving) | ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+$)",
+        action="unordered",
+        why="Jobs that CMake, Ninja, Cargo, Maven, Gradle, Go, apt and Docker run at the same time.",
+        examples={"   Compiling libc v0.2.1": "", "[ 23%] Building a.o": ""},
+        near_misses=["Compiling the report"],
+    ),
+    Rule(
+        "parallel-tests",
+        r"^(?:test \S[^\n]{0,400} \.\.\. (?:ok|FAILED|ignored)|---- \S+ stdout ----|=== (?:CONT|NAME|PAUSE) | +--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL|\?) *\t"
+        r"| ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b|\[gw<WORKER>\] |<PROGRESS>/\d+ | +Start +\d+: | +(?:PASS|FAIL) \[ ?<DURATION>\]|//\S+ +(?:\(cached\) )?(?:PASSED|FAILED))",
+        action="unordered",
+        why="Tests that Cargo, Go, Jest, pytest-xdist, CTest, Meson and Bazel run at the same time.",
+        examples={"test parse::empty ... ok": "", "PASS src/cart.test.js": ""},
+        near_misses=["test the connection"],
+    ),
+)

@@ -1,0 +1,118 @@
+"""What a run measured about itself. What it was configured with looks alike, and stays."""
+
+from logdiff.mask.library.fragments import DECIMAL, IS, NOT_A_SETTING, NUMBER, NUMBER_START
+from logdiff.mask.rule import Rule, in_group
+
+_SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(s\))?|millis|micros|nanos)"
+_LARGE_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?)"
+DURATION = (
+    rf"(?:\d{{1,3}}(?:[dhm] ?| ?{_LARGE_UNIT},? (?:and )?)(?=\d)){{0,3}}"
+    rf"(?:{NUMBER} ?(?:{_SMALL_UNIT}|{_LARGE_UNIT}(?! +\d|:))|(?<=\d[dh]|\d[dh] )\d\d?[hm]|\d\d:\d\d (?:min|h))(?![\w=]|/[a-z]|-[a-z])"
+)
+_SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
+_PER_TIME = r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))\b"
+
+# The names of measured quantities, in fields and in the headings of tables.
+TIME_NAME = (
+    r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|eta|dur|[us]time"
+    r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing|query|build|load|compile|wait|self|cum|tot)[-_ ]?time"
+    r"|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns))"
+)
+RATE_NAME = (
+    r"(?:speed|throughput|[qrtf]ps|[gtm]flops|ops|iops|[a-z]{1,16}[-_ ]per[-_ ]s(?:ec(?:ond)?)?|[a-z]{1,16}/s(?:ec)?)"
+)
+USAGE_NAME = (
+    r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)|(?:cpu|mem|memory|heap)[-_ ]?"
+    r"(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
+)
+_UNIT_SUFFIX = (
+    r"(?:[-_ ]?(?:time|[mnu]?s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
+)
+_NOT_CONFIGURED = (
+    r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock)[-_ ])"
+)
+
+RULES = in_group(
+    "measurements",
+    Rule(
+        "occasional-duration",
+        r" \((?:\d+(?:\.\d+)? ?m?s)\)$(?<=(?:✓|✔|√|✕|✗|^ {0,2}PASS|^ {0,2}FAIL) [^\n]{1,240})",
+        why="Jest, Mocha and their kin print a test's time only when it was slow.",
+        examples={"  ✓ adds (1 ms)": "  ✓ adds"},
+        near_misses=["  ✓ adds (2 cases)"],
+    ),
+    Rule(
+        "rate",
+        rf"{NUMBER_START}(?=[\d.,e+]++ ?[A-Za-zµ(])(?=(?:{NUMBER}) ?[\w()]{{1,16}}(?: \w{{1,16}})?(?:/| per )){NOT_A_SETTING}"
+        rf"{NUMBER} ?(?:(?:[kKMG] )?[A-Za-z()]{{1,16}}{_PER_TIME}|(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)\b)"
+        rf"|{NUMBER_START}{NUMBER}[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss]))\b(?!=)(?<!(?i:limit|max|rate)[ =:]{{1,2}}\d{{1,6}}\D{{2,5}})",
+        "<RATE>",
+        why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
+        examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>"},
+        near_misses=["rate limit 100 req/s", "3 allocs/op"],
+    ),
+    Rule(
+        "duration",
+        rf"{NUMBER_START}(?=[\d.,:]++(?:e[-+]?\d+)? ?(?:[mnushd]|µ|μ))(?<![A-Za-z]-|%){NOT_A_SETTING}{DURATION}"
+        r"(?! (?:time-?out|interval|limit|window|ttl|TTL|deadline)\b)",
+        "<DURATION>",
+        tracks="measure",
+        why="A time with its unit, unless it is named as a setting or is a round time that the program plans to wait.",
+        examples={"indexed 4 files in 870ms": "indexed 4 files in <DURATION>", "done in 1m 3s": "done in <DURATION>"},
+        near_misses=["timeout=30s", "retrying in 5 seconds", "polling every 500ms", "a 30s timeout", "on k8s"],
+    ),
+    Rule(
+        "clock-duration",
+        rf"(?=\d\d?:\d\d)(?<![\w.]|\d:){NOT_A_SETTING}(?:0:\d\d:\d\d(?:\.\d+)?|\d\d?:\d\d\.\d+|(?<=(?i:time|elapsed|eta|took|in)\W{{1,3}})\d\d?:\d\d)(?![\d:])",
+        "<DURATION>",
+        tracks="measure",
+        why="A time in the form of a stopwatch.",
+        examples={"delta 0:00:00.007068": "delta <DURATION>", "Time: 00:01.250": "Time: <DURATION>"},
+        near_misses=["ratio 1:10", "timeout=0:00:30"],
+    ),
+    Rule(
+        "named-measurement",
+        rf"(?:(?<![A-Za-z])|(?=[A-Z])){_NOT_CONFIGURED}(?:(?i:(?:{TIME_NAME}|{RATE_NAME}){_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
+        rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)|^(?:real|user|sys) +(?=\d+\.\d))"
+        rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:[mnu]?s|sec\w*|min\w*|hours?|days?)\b)",
+        "<NUM>",
+        tracks="measure",
+        why="A number whose name says that it is a time or a rate.",
+        examples={"duration_ms: 10.01": "duration_ms: <NUM>", "Latency (us): 8.41": "Latency (us): <NUM>"},
+        near_misses=["max_duration=30", "latency: N/A", "learning_rate=0.01", "runtime: 3.11.7"],
+    ),
+    Rule(
+        "resource-usage",
+        rf"(?<![A-Za-z])(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
+        rf"\K{NUMBER}(?:{_SIZE}|%)?(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}"
+        r"|\b\d[\d.]{0,12}(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)",
+        "<NUM>",
+        why="Memory and processor use.",
+        examples={"peak_rss=48.2MB": "peak_rss=<NUM>", "cpu: 93%": "cpu: <NUM>"},
+        near_misses=["memory: 512M", "wrote 48.2MB"],
+    ),
+    Rule(
+        "timing-breakdown",
+        rf"(?=\d+\.\d)(?<![\w.]){DECIMAL}(?=[^\s()]{{0,100}}(?:<DURATION>|\] seconds))(?=[=/,\]+])"
+        rf"|(?<=<DURATION> ± |<DURATION> \+/- ){DECIMAL}|{DECIMAL}(?= (?:±|\+/?-) <DURATION>)|(?<= <)\d+\.\d{{6}}(?=>$)"
+        r"|^Benchmark\S+[ \t]+\K\d+(?=[ \t]+<RATE>)|\(\K *\d+\.\d+ usr [^()\n]{1,80} CPU(?=\))|\d+(?= wallclock secs)",
+        "<NUM>",
+        why="Numbers that share a time's unit, and the times that strace, Go's benchmarks and Perl print without one.",
+        examples={
+            "rtt min/max = 0.03/0.05 ms": "rtt min/max = <NUM>/<DURATION>",
+            "close(3) = 0 <0.000006>": "close(3) = 0 <<NUM>>",
+        },
+        near_misses=["version 1.5/2.0"],
+    ),
+)
+
+TABLE_RULE = Rule(
+    "table-measurement",
+    "",  # tables span lines, so logdiff.mask.tables finds the cells
+    "<NUM>",
+    group="measurements",
+    tracks="measure",
+    why="A table's cell under a heading that names a time, a rate or resource use.",
+    examples={"Trials | Latency (us)\n     4 |       8.4162": "Trials | Latency (us)\n     4 | <NUM>"},
+    near_misses=["Trials | Weight\n     4 |   0.25"],
+)

@@ -1,0 +1,89 @@
+"""Places in source code, which move whenever someone edits the lines above them."""
+
+from logdiff.mask.library.fragments import IS, LEVEL
+from logdiff.mask.rule import Rule, in_group
+
+_EXTENSION = (
+    r"(?:c(?:c|pp|xx|s|u|uh|lj[sc]?|make|js|r|ss|ts)?|h(?:h|pp|xx|s|rl|tml)?|p(?:y[xi]?|x[id]|hp|[lm]|s1|roto|as)|go|gradle|groovy"
+    r"|r(?:[sb]|ake)|j(?:ava|sx?|l)|t(?:sx?|f|cl)?|m(?:js|ts|m|l|k)?|k(?:ts?)|s(?:cala|wift|h|ql|velte|ol|v|css)?|e(?:xs?|rl|rb|l)"
+    r"|lua|dart|d|zig|nim|nix|v(?:ue|b|hd)?|f(?:s|90)?|b(?:zl|azel|ash|ats)|in[cl]|ipp|tcc|feature|[RS]|ya?ml)"
+)
+# Some extensions are also countries, and then the number may be a port.
+_NOT_A_HOST = (
+    r"(?!(?<=\.(?:cc|py|rs|pl|pm|sh|ml|mk|tf|cr|cu|sv|mm):)"
+    r"(?<=(?:[ =@\"'][a-z\d-]{1,20}\.(?!pb\.)|://|(?:dial|host|tcp|connect to|connecting to|connected to)[ =])[a-z\d.-]{1,30}\...:)"
+    r"\d{2,5}(?![\d:]\d))"
+)
+_DIGITS = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
+
+RULES = in_group(
+    "positions",
+    Rule(
+        "file-line",
+        rf"\.{_EXTENSION}:(?=\d){_NOT_A_HOST}\K{_DIGITS}",
+        "N",
+        why="A line, and perhaps a column, after a source file's name.",
+        examples={"[task_scheduler.cc:196]": "[task_scheduler.cc:N]", "src/a.rs:98:5: oops": "src/a.rs:N: oops"},
+        near_misses=["dial db.example.rs:5432", "https://example.sh:8443/"],
+    ),
+    Rule(
+        "file-bracket",
+        rf"\.{_EXTENSION}(?:\(\K\d+(?:, ?\d+){{0,3}}(?=\))|:\[\K\d+,\d+(?=\]))",
+        "N",
+        why="The forms of MSVC, TypeScript, PHP and Maven.",
+        examples={"a.cpp(12,5): warning C4101": "a.cpp(N): warning C4101", "A.java:[82,44] oops": "A.java:[N] oops"},
+        near_misses=["called retry(3)"],
+    ),
+    Rule(
+        "line-word",
+        rf"""(?:File "[^"\n]{{1,400}}", line |\.{_EXTENSION}["']?(?:[,:]? (?:on |at )?\(?|:)line:? |\.{_EXTENSION} - \S{{1,200}} \(line """
+        rf"|\b(?:lineno|line_?[nN]umber|line_no){IS}|\.{_EXTENSION}\W{{1,4}}line{IS})\K\d+(?:,? col(?:umn)? \d+)?",
+        "N",
+        why="A line number that is spelled out beside a source file, or in a field of its own.",
+        examples={'File "db.py", line 98, in save': 'File "db.py", line N, in save', '"lineno": 39': '"lineno": N'},
+        near_misses=["bad record on line 12"],
+    ),
+    Rule(
+        "module-line",
+        rf"(?:\b{LEVEL}\]?[ |:-]{{1,12}}[\[(]?(?!localhost)[A-Za-z_][\w.]{{0,200}}+(?<!\.com|\.org|\.net|\.io|\.local|\.internal)(?::[\w<>]{{1,80}}+(?=:\d))?"
+        rf"|\bnode:[a-z_/]{{1,80}}|<(?:anonymous|string|stdin)>|\b(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build)):\K{_DIGITS}(?![\w/]|\.\d)",
+        "N",
+        why="A line after a logger's or a module's name, or after a build file's.",
+        examples={"INFO  shop.cart:28 added": "INFO  shop.cart:N added", "[Makefile:12: all]": "[Makefile:N: all]"},
+        near_misses=["INFO listening on db:5432", "INFO localhost:8080 is up"],
+    ),
+    Rule(
+        "gutter",
+        r"^ *+(?:> *)?\K\d{1,6}(?= \|(?: |$))(?![^\n]{0,400}\S +\| [^\n]{0,400} \|(?: |$))",
+        "N",
+        when=rf"\.{_EXTENSION}[:(]\d|^ *\| +\^",
+        why="The line number beside a compiler's excerpt of the source.",
+        examples={"a.rs:98:5\n98 | go();": "a.rs:N\n  N | go();"},
+        near_misses=["  0 | main | 64 | done"],
+    ),
+    Rule(
+        "gutter-width",
+        r"^(?: *+(?=N \|(?: |$))| ++(?=--> |::: |= (?:note|help): ))",
+        "  ",
+        why="A gutter is as wide as its longest line number.",
+        examples={"    --> a.rs:103:5": "  --> a.rs:N"},
+        near_misses=["    total = 3"],
+    ),
+    Rule(
+        "gutter-margin",
+        r"^ ++(?=\|(?: |$))",
+        "    ",
+        when=r"^ *(?:> *)?(?:\d+|N) \|(?: |$)",
+        why="The lines of an excerpt that have no number follow the gutter's width.",
+        examples={"103 | go();\n      | ^^": "  N | go();\n    | ^^"},
+        near_misses=["      | ^^"],
+    ),
+    Rule(
+        "code-offset",
+        r"(?:(?<=:N )|(?<=[\w)>]))\+0x\K[0-9a-f]{1,8}\b",
+        "<OFFSET>",
+        why="An offset into compiled code, in a stack frame.",
+        examples={"main.go:15 +0x78": "main.go:N +0x<OFFSET>"},
+        near_misses=["delta +0x10"],
+    ),
+)

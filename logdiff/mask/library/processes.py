@@ -1,0 +1,96 @@
+"""Ids of processes and threads. Where one labels its line, it tells the threads apart."""
+
+from logdiff.mask.library.fragments import IS, LEVEL
+from logdiff.mask.rule import Rule, in_group
+
+_ANY_LEVEL = rf"(?:(?i:{LEVEL})\b)"
+_HEADER = rf"(?:<TIMESTAMP>|<ELAPSED>|<DURATION>|<PID>|<TID>|\b{_ANY_LEVEL})[\] |:-]{{0,12}}"
+_POOL = (
+    r"(?:(?i:worker|thread|consumer|producer|executor|exec|runner)|Process|Task|Dummy|\bgw|ThreadPoolExecutor-\d{1,4}|asyncio|nio|epoll"
+    r"|EventLoopGroup-\d{1,4}|boundedElastic|parallel|scheduling)"
+)
+
+RULES = in_group(
+    "processes",
+    Rule(
+        "thread-column",
+        rf"<TIMESTAMP>(?: +{LEVEL})?(?: +\d{{1,7}})? \K *\d{{1,20}}(?= [\w./-]+:N\]| [VDIWEF] | --- \[| +\[?{_ANY_LEVEL})"
+        r"|\b(?:9[34]|1[2-4]\d)\d{12}\b(?<![.-]\d{14}|[.-]\d{15})",
+        "<TID>",
+        tracks="thread",
+        why="The thread in a header of glog, logcat or Spring Boot, and a POSIX thread's handle in decimal.",
+        examples={
+            "I0614 18:36:30.120456  9871 a.cc:12] up": "I<TIMESTAMP> <TID> a.cc:N] up",
+            "on thread 140204178486976": "on thread <TID>",
+        },
+        near_misses=["9871 rows"],
+    ),
+    Rule(
+        "process-column",
+        rf"(?:{_HEADER}[\[(] *\K\d{{2,7}}(?=[\])]|[:/][A-Za-z<])(?<!\W[1-5]\d\d(?=\] [A-Z]{{3,7}} /))"
+        rf"|{_HEADER}\[\K\d(?=\] \[?{_ANY_LEVEL})|^\[\K(?:\d{{4,7}}(?=\] )|\d{{1,3}}(?=\] \[?(?:<TIMESTAMP>|{_ANY_LEVEL})))"
+        r"|(?:<TIMESTAMP> (?:\S+ )?|^(?=\S{1,80}\d{3}\]))[A-Za-z][\w./()-]{0,80}\[\K\d{1,7}(?=\]:(?: |$))(?<!make\[\d)|^(?:==|--)\K\d{1,7}(?===|--)"
+        r"|<TIMESTAMP> #\K\d{1,7}(?=\])|\] \K\d{1,7}#\d{1,7}(?=: )|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|\(node:\K\d+(?=\))"
+        rf"|(?<![\w.]) *\d{{2,7}}(?= +<TID>)(?<! \d\d\d(?=  ))|<TIMESTAMP>\]? [|-] \K\d{{3,7}}(?= [|-] )(?<! [1-5]\d\d)|^\d{{4,7}}(?= +<TIMESTAMP>))",
+        "<PID>",
+        tracks="thread",
+        why="The process in a header: syslog, PostgreSQL, nginx, Redis, Ruby, Valgrind and the like.",
+        examples={
+            "Mar  9 23:59:58 box cron[812]: run": "<TIMESTAMP> <HOST> cron[<PID>]: run",
+            "==21419==ABORTING": "==<PID>==ABORTING",
+        },
+        near_misses=["args[2]: missing value", "[3] third step", "make[1]: Entering directory"],
+    ),
+    Rule(
+        "thread-field",
+        rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}|\[(?i:tid|thread) +|\bThreadId\()"
+        r"\K(?:0x)?\d[\da-f]{0,19}\b",
+        "<TID>",
+        tracks="thread",
+        why="A field that holds a thread's id.",
+        examples={"tid=4711 up": "tid=<TID> up"},
+        near_misses=["threads=4", "max_thread=4"],
+    ),
+    Rule(
+        "process-field",
+        r"(?:(?<![A-Za-z])(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?<!(?:max|min|num|per)[-_]process)(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +)\K[1-9]\d{0,6}\b",
+        "<PID>",
+        tracks="thread",
+        why="A field that holds a process's id.",
+        examples={'{"pid":4711}': '{"pid":<PID>}'},
+        near_misses=["processes=4", "pid=0"],
+    ),
+    Rule(
+        "worker-number",
+        rf"(?:{_POOL}[-_#]|(?i:(?<![\w-])(?:worker|thread))(?:[ =]|_id=| #)?|\[gw|ForkJoinPool-\d+-worker-)\K\d{{1,4}}(?![\w.%]|-\d|-thread| (?:of|threads|workers)\b)(?<!(?:max|min|num|per)[-_ ]worker.\d)",
+        "<WORKER>",
+        tracks="thread",
+        why="A pool deals its jobs to whichever worker is free.",
+        examples={
+            "[pool-1-thread-3] billed 7": "[pool-1-thread-<WORKER>] billed 7",
+            "[gw1] PASSED": "[gw<WORKER>] PASSED",
+        },
+        near_misses=["workers=4", "task 3 done"],
+    ),
+    Rule(
+        "process-mention",
+        r"(?:(?<![A-Za-z])(?i:p?pid|pgid|lwp|tid|process id|thread id)(?: is|s)?[\"']?[ =:(#]{1,4}|\bgoroutine |thread '[^'\n]{1,200}' \("
+        r"|(?:\b(?i:process|child|thread|worker|server)[ :\[(#]{1,3}|(?:SIG[A-Z]+|signal)\b[^\n]{0,24}? from |/proc/)(?=\d{3})"
+        r")\K[1-9]\d{0,6}(?![\w%]|[.,]\d| (?:[a-z]+(?<![aiu]s|ss|exits|starts)s|of)\b)",
+        "<PID>",
+        why="A process or thread that a message talks about.",
+        examples={
+            "started with PID 3038": "started with PID <PID>",
+            "goroutine 20 [running]:": "goroutine <PID> [running]:",
+        },
+        near_misses=["process 1500 records", "process 12 started"],
+    ),
+    Rule(
+        "postgres-session",
+        r"(?<![\w.])[5-7][0-9a-f]{7}\.[0-9a-f]{1,6}(?![\w.])(?<=<PID>\W{1,3}.{10,15})",
+        "<SESSION>",
+        why="PostgreSQL's session id is a time and a process id in hexadecimal.",
+        examples={"18:36:30 [19325] 6b390e96.4b7d LOG: up": "<TIMESTAMP> [<PID>] <SESSION> LOG: up"},
+        near_misses=["object 6b390e96.4b7d"],
+    ),
+)

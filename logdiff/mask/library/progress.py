@@ -1,0 +1,41 @@
+"""Signs of progress, which depend on when the program happened to look."""
+
+from logdiff.mask.rule import Rule, in_group
+
+_CURL_CLOCK = r"(?:--:--:--|<DURATION>|<TIMESTAMP>)"
+
+RULES = in_group(
+    "progress",
+    Rule(
+        "progress-line",
+        r"^(?![^\n]{0,400}(?i:warn|error|fail))(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing|Updating) (?:objects|deltas|files): +\d\d?%"
+        r"|Progress \(\d+\): |\(Reading database \.\.\. (?:\d+%)?$|Received \d+ of \d+ \(\d\d?\.\d%\)"
+        r"|[^\n]{0,120}?(?:(?<!\d)\d\d?%\|[^|\n]{0,600}+\| |\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/)"
+        r"|\[[\d,]+ / [\d,]+\] |(?:Analyzing|Loading): .*packages? loaded|[0-9a-f]{12}: (?:Waiting|Verifying Checksum|Downloading|Extracting))",
+        action="drop",
+        why="An unfinished progress bar on a line of its own, as when output is not a terminal.",
+        examples={"Receiving objects:  42% (21/50)": "", "fit:  23%|██   | 28/120": ""},
+        near_misses=["Receiving objects: 100% (50/50), done.", "coverage: 42%"],
+    ),
+    Rule(
+        "progress-counter",
+        r"\[\K *\d{1,3}%(?=\])|^\[\K\d+(?=/\d+\] (?:Building|Compiling|Linking|Generating|CXX|CC|AR|LINK)\b)"
+        r"|^ *\d+(?=/\d+ +(?:Test +#|\S[^\n]{0,200}? (?:OK|FAIL|SKIP|TIMEOUT|EXPECTEDFAIL) +<DURATION>))",
+        "<PROGRESS>",
+        why="How far a build or a test run had come when a job finished.",
+        examples={
+            "[ 23%] Building a.o": "[<PROGRESS>] Building a.o",
+            "[3/17] Linking app": "[<PROGRESS>/17] Linking app",
+        },
+        near_misses=["[3/17] retry", "coverage 23%"],
+    ),
+    Rule(
+        "progress-estimate",
+        r"\[\K(?:[\d:]{5,8}|<TIMESTAMP>|<DURATION>)(?:<(?:[\d:]{5,8}|\?|<TIMESTAMP>|<DURATION>)|(?=, +(?:<RATE>|\?)))(?:, +(?:<RATE>|\?\w+/s))?"
+        rf"|^ *\d{{1,3}}(?: +[\d.]+[kMG]?){{7}}(?: +{_CURL_CLOCK}){{3}} +[\d.]+[kMG]?",
+        "<PROGRESS>",
+        why="The elapsed and remaining time of tqdm's bar, and curl's meter.",
+        examples={"120/120 [00:04<00:00, 27.12it/s]": "120/120 [<PROGRESS>]"},
+        near_misses=["slice [10:20]"],
+    ),
+)

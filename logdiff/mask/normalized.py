@@ -1,0 +1,145 @@
+"""A log seen through a set of rules."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from logdiff.mask import engine, patterns, tables
+from logdiff.mask.blocks import find_blocks
+from logdiff.mask.engine import DROPPED, Masked
+from logdiff.mask.library.measurements import TABLE_RULE
+from logdiff.mask.patterns import Span, decode, encode
+from logdiff.mask.rule import SECRETS, Rule, Tracks
+from logdiff.mask.vocabulary import OUTCOME_WORD
+from logdiff.read.log import BLOCK_BYTES, Block, Log
+
+_BATCH_LINES = 4096
+
+
+class Value(NamedTuple):
+    """Something that was masked, but still counts."""
+
+    placeholder: str
+    text: bytes
+
+
+class NormalizedLog:
+    """Normalizes lines on request, and remembers them."""
+
+    def __init__(self, log: Log, rules: Sequence[Rule]) -> None:
+        start = log.sample(1, BLOCK_BYTES)
+        self.log = log
+        self.rules = [rule for rule in rules if not rule.when or patterns.occurs(rule.when, start)]
+        self.line_rules = [rule for rule in self.rules if engine.sees_original(rule)]
+        self.texts: dict[int, str] = {}
+        self.values: dict[Tracks, dict[int, list[Value]]] = {"object": {}, "thread": {}, "measure": {}}
+        self.fired: Counter[str] = Counter()
+        self._last: tuple[bytes, Masked] | None = None
+
+    @cached_property
+    def hidden(self) -> dict[int, str]:
+        """The lines in dropped blocks, each with its rule's name."""
+        return find_blocks(self.log.blocks(), self.rules)
+
+    def blocks(self) -> Iterator[Block]:
+        """The original text, with dropped blocks blanked out."""
+        hidden = self.hidden
+        for first, text in self.log.blocks():
+            if hidden and not hidden.keys().isdisjoint(range(first, first + text.count(b"\n"))):
+                text = b"\n".join(self._hide(range(first, first + text.count(b"\n")), text.split(b"\n"))) + b"\n"
+            yield Block(first, text)
+
+    def mask(self, data: bytes) -> Masked:
+        """Apply every rule that works within a line. A short log is asked for twice, so the last answer is kept."""
+        if not self._last or self._last[0] != data:
+            self._last = data, engine.apply(self.line_rules, data)
+        return self._last[1]
+
+    def load(self, numbers: Iterable[int]) -> None:
+        """Fill in `texts` and `values` for these lines. Tables are found among them, so ask for whole runs."""
+        wanted = sorted(set(numbers).difference(self.texts))
+        texts: list[str] = []
+        for start in range(0, len(wanted), _BATCH_LINES):
+            batch = wanted[start : start + _BATCH_LINES]
+            masked = self.mask(self._read(batch))
+            texts += decode(masked.text).split("\n")[:-1]
+            self.fired.update(masked.fired)
+            for captured in masked.captured:
+                assert captured.rule.tracks
+                values = self.values[captured.rule.tracks]
+                for index, value in zip(captured.lines(0), captured.values, strict=True):
+                    values.setdefault(batch[index], []).append(Value(captured.rule.placeholder, value))
+        for index, rule, value in self._mask_normalized(texts):
+            if rule.tracks:
+                self.values[rule.tracks].setdefault(wanted[index], []).append(Value(rule.placeholder, encode(value)))
+        self.texts.update(zip(wanted, texts, strict=True))
+
+    def load_all(self) -> range:
+        self.hidden  # noqa: B018 - this pass also counts the lines
+        numbers = range(1, self.log.line_count + 1)
+        self.load(numbers)
+        return numbers
+
+    def stream(self) -> Iterator[str]:
+        """The whole normalized text, in pieces, without the dropped lines."""
+        before: list[str] = []
+        for _, text in self.blocks():
+            # The end of the last block is read again, in case it holds a table's heading.
+            lines = decode(self.mask(text).text).split("\n")[:-1]
+            texts, known = before + lines, len(before)
+            before = texts[-1000:]
+            self._mask_normalized(texts)
+            yield "".join([line + "\n" for line in texts[known:] if line != DROPPED])
+
+    def originals(self, numbers: Sequence[int]) -> list[str]:
+        """The lines as they were written, but for secrets and terminal codes. The numbers should ascend."""
+        redact = [rule for rule in self.line_rules if rule.group == SECRETS]
+        secret_blocks = {rule.name for rule in self.rules if rule.until and rule.group == SECRETS}
+        lines = [
+            b"<SECRET>" if self.hidden.get(number) in secret_blocks else line
+            for number, line in zip(numbers, self.log.lines(numbers), strict=True)
+        ]
+        return decode(engine.apply(redact, b"\n".join([*lines, b""])).text).split("\n")[:-1]
+
+    def late_spans(self, texts: Sequence[str]) -> Iterator[dict[int, list[tuple[Span, Rule]]]]:
+        """What the rules that need normalized text mask in it, stage by stage. Apply one before asking for the next."""
+        found: dict[int, list[tuple[Span, Rule]]] = {}
+        if any(rule.name == TABLE_RULE.name for rule in self.rules):
+            for index, span in tables.measured_cells(texts):
+                found.setdefault(index, []).append((span, TABLE_RULE))
+            yield found
+        found = {}
+        for rule in self.rules:
+            if rule.action == "vary" and not rule.tolerance:
+                for index in patterns.matching_lines(rule, texts):
+                    for start, end in patterns.spans(rule, texts[index]):
+                        taken = any(start < e and s < end for (s, e), _ in found.get(index, ()))
+                        if not taken and not OUTCOME_WORD.fullmatch(texts[index], start, end):
+                            found.setdefault(index, []).append(((start, end), rule))
+        yield found
+
+    def _mask_normalized(self, texts: list[str]) -> list[tuple[int, Rule, str]]:
+        masked = []
+        for stage in self.late_spans(texts):
+            for index, found in stage.items():
+                text = texts[index]
+                found.sort(key=lambda item: item[0])
+                masked += [(index, rule, text[start:end].strip()) for (start, end), rule in found]
+                for (start, end), rule in reversed(found):
+                    text = text[:start] + rule.placeholder + text[end:]
+                    self.fired[rule.name] += 1
+                texts[index] = text
+        return masked
+
+    def _read(self, numbers: Sequence[int]) -> bytes:
+        return b"\n".join(self._hide(numbers, self.log.lines(numbers))) + b"\n"
+
+    def _hide(self, numbers: Sequence[int], lines: list[bytes]) -> list[bytes]:
+        if not self.hidden:
+            return lines
+        return [
+            encode(DROPPED) if number in self.hidden else line for number, line in zip(numbers, lines, strict=False)
+        ]

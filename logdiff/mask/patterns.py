@@ -1,0 +1,121 @@
+"""Run one rule's pattern.
+
+Built-in rules run on PCRE2's JIT over many lines at once. Users' rules run on `regex`, a line at a time and under a
+time limit, so that no pattern of theirs can reach across a line end or hang.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import compress, count
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import pcre2
+
+from logdiff.errors import LogdiffError
+from logdiff.mask.rule import USER, Rule
+
+if TYPE_CHECKING:
+    import regex
+
+Span: TypeAlias = tuple[int, int]
+
+SECONDS_PER_LINE = 2
+_JIT_FROM_BYTES = 2048  # below this, compiling to machine code takes longer than it saves
+
+
+def encode(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="surrogatepass")
+
+
+def substitute(pattern: str, template: bytes, data: bytes) -> tuple[bytes, int]:
+    result: tuple[bytes, int] = _for(pattern, data).subn(template, data)
+    return result
+
+
+def occurs(pattern: str, data: bytes) -> bool:
+    return _for(pattern, data).search(data) is not None
+
+
+def rewrite(rule: Rule, data: bytes, replace: Callable[[str], str]) -> tuple[bytes, int]:
+    """Replace what a user's rule picks out of each line."""
+    lines = decode(data).split("\n")
+    hits = matching_lines(rule, lines)
+    for index in hits:
+        line = lines[index]
+        for start, end in reversed(spans(rule, line)):
+            line = line[:start] + replace(line[start:end]) + line[end:]
+        lines[index] = line
+    return encode("\n".join(lines)), len(hits)
+
+
+def matching_lines(rule: Rule, lines: Sequence[str]) -> list[int]:
+    search = partial(compiled(rule).search, timeout=SECONDS_PER_LINE)
+    try:
+        return list(compress(count(), map(search, lines)))
+    except TimeoutError:
+        raise _too_slow(rule) from None
+
+
+def spans(rule: Rule, line: str) -> list[Span]:
+    """What the rule picks out of a line: its outermost groups, or the whole match if it has none."""
+    pattern = compiled(rule)
+    groups = range(1, pattern.groups + 1) or [0]
+    found: list[Span] = []
+    try:
+        for match in pattern.finditer(line, timeout=SECONDS_PER_LINE):
+            for start, end in map(match.span, groups):
+                if (start < end or (start == end and rule.group != USER)) and start >= (found[-1][1] if found else 0):
+                    found.append((start, end))
+    except TimeoutError:
+        raise _too_slow(rule) from None
+    return found
+
+
+def first_matches(rule: Rule, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Each line that the rule matches, by index, with the first thing that it picks out."""
+    if rule.group == USER:
+        for index in matching_lines(rule, lines):
+            start, end = next(iter(spans(rule, lines[index])), (0, 0))
+            yield index, lines[index][start:end]
+        return
+    marked, _ = substitute(rule.pattern, b"\xff$0\xff", encode("\n".join(lines)))
+    parts = marked.split(b"\xff")
+    index, previous = 0, -1
+    for before, value in zip(parts[::2], parts[1::2], strict=False):
+        index += before.count(b"\n")
+        if index != previous:
+            yield index, decode(value)
+        previous = index
+
+
+def compiled(rule: Rule) -> regex.Pattern[str]:
+    return _regex(rule.pattern, rule.group != USER)
+
+
+@cache
+def _regex(pattern: str, ascii_only: bool) -> regex.Pattern[str]:
+    import regex
+
+    return regex.compile(pattern, regex.ASCII if ascii_only else 0)
+
+
+def _for(pattern: str, data: bytes) -> Any:
+    compiled_pattern = _pcre2(pattern)
+    if len(data) >= _JIT_FROM_BYTES:
+        compiled_pattern.jit_compile()
+    return compiled_pattern
+
+
+@cache
+def _pcre2(pattern: str) -> Any:
+    return pcre2.compile(b"(*LF)" + pattern.encode(errors="backslashreplace"), pcre2.MULTILINE, jit=False)
+
+
+def _too_slow(rule: Rule) -> LogdiffError:
+    return LogdiffError(f"{rule.origin or rule.name}: the pattern took over {SECONDS_PER_LINE} seconds on one line")

@@ -1,0 +1,111 @@
+"""A log as blocks of whole lines, so that a large one is never held in memory."""
+
+from __future__ import annotations
+
+import io
+import os
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from typing import IO, NamedTuple
+
+from logdiff.errors import LogdiffError
+from logdiff.read.containers import ends_mid_line
+from logdiff.read.terminal import clean
+
+BLOCK_BYTES = 256 * 1024
+MAX_LINE_BYTES = 64 * 1024 * 1024
+
+
+class Block(NamedTuple):
+    first: int  # the number of its first line
+    text: bytes  # cleaned, and ending in a line feed
+
+
+class Extent(NamedTuple):
+    first: int
+    offset: int
+    size: int
+
+
+class Log:
+    """UTF-8 text held in memory or in a file. Lines are numbered from 1."""
+
+    def __init__(self, name: str, content: bytes | str) -> None:
+        """`content` is the text itself, or the path of a file that holds it."""
+        self.name = name
+        self.content = content
+        self.size = len(content) if isinstance(content, bytes) else os.path.getsize(content)
+        self.line_count = 0  # known once blocks() has run to the end
+        self._extents: list[Extent] = []
+        self._recent: dict[Extent, list[bytes]] = {}
+
+    def blocks(self) -> Iterator[Block]:
+        with self._open() as file:
+            if self._extents:
+                for extent in self._extents:
+                    yield Block(extent.first, self._clean(file.read(extent.size)))
+                return
+            extents, first = [], 1
+            while (offset := file.tell()) < self.size:
+                data = self._read_whole_lines(file)
+                text = self._clean(data)
+                extents.append(Extent(first, offset, len(data)))
+                yield Block(first, text)
+                first += text.count(b"\n")
+            self._extents, self.line_count = extents, first - 1
+
+    def lines(self, numbers: Iterable[int]) -> list[bytes]:
+        """The lines with these numbers, which should ascend. blocks() must have run to the end."""
+        found: list[bytes] = []
+        firsts = [extent.first for extent in self._extents]
+        for index, wanted in groupby(numbers, lambda number: bisect_right(firsts, number) - 1):
+            extent = self._extents[index]
+            lines = self._lines_of(extent)
+            found += [lines[number - extent.first] for number in wanted]
+        return found
+
+    def sample(self, pieces: int, size: int) -> bytes:
+        """Whole lines from evenly spaced places, the two ends included."""
+        found = []
+        with self._open() as file:
+            for piece in range(pieces):
+                file.seek(max(0, self.size - size) * piece // max(1, pieces - 1))
+                data = file.read(size)
+                found.append(data[data.find(b"\n") + 1 if piece else 0 :].rpartition(b"\n")[0] or data)
+        return clean(b"\n".join(found) + b"\n")
+
+    def _lines_of(self, extent: Extent) -> list[bytes]:
+        if extent not in self._recent:
+            if len(self._recent) >= 32:
+                del self._recent[next(iter(self._recent))]
+            with self._open() as file:
+                file.seek(extent.offset)
+                data = file.read(extent.size)
+            if len(data) < extent.size:
+                raise self._shrank()
+            self._recent[extent] = self._clean(data).split(b"\n")
+        return self._recent[extent]
+
+    def _read_whole_lines(self, file: IO[bytes]) -> bytes:
+        left = self.size - file.tell()  # what a running program appends meanwhile is left out
+        data = file.read(min(BLOCK_BYTES, left))
+        while len(data) < left and (not data.endswith(b"\n") or ends_mid_line(data)):
+            more = file.readline(min(MAX_LINE_BYTES, left - len(data)))
+            if not more:
+                raise self._shrank()
+            data += more
+            if len(data) > MAX_LINE_BYTES:
+                raise LogdiffError(f"{self.name}: has a line longer than {MAX_LINE_BYTES >> 20} MiB")
+        return data
+
+    def _clean(self, data: bytes) -> bytes:
+        if len(data) == self.size and b"\n" not in data:
+            data = data.replace(b"\r", b"\n")
+        return clean(data if data.endswith(b"\n") else data + b"\n")
+
+    def _open(self) -> IO[bytes]:
+        return io.BytesIO(self.content) if isinstance(self.content, bytes) else open(self.content, "rb")
+
+    def _shrank(self) -> LogdiffError:
+        return LogdiffError(f"{self.name}: the file shrank while it was being read")

@@ -1,0 +1,106 @@
+"""Open whatever the user named as a Log: decompressed, decoded, and checked to be text."""
+
+from __future__ import annotations
+
+import os
+import sys
+import weakref
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from typing import IO, TypeAlias
+
+from logdiff.errors import LogdiffError
+from logdiff.read.log import BLOCK_BYTES, Log
+
+Source: TypeAlias = "str | bytes | os.PathLike[str] | Log"
+
+MAX_DECODED_BYTES = 16 * 1024**3
+_IN_MEMORY_BYTES = 4 * 1024**2
+_HEAD_BYTES = 4096
+_CONTROLS = bytes(set(range(32)) - set(b"\a\b\t\n\v\f\r\x1b"))
+
+
+def open_log(source: Source, encoding: str | None = None, name: str = "log") -> Log:
+    """A `str` is a log's text, `bytes` are a file's content, and a path is a file."""
+    if isinstance(source, Log):
+        return source
+    if isinstance(source, str):
+        return Log(name, source.removeprefix("\ufeff").encode(errors="backslashreplace"))
+    if isinstance(source, bytes):
+        from io import BytesIO
+
+        return read_stream(BytesIO(source), name, encoding)
+    return open_file(os.fspath(source), encoding)
+
+
+def open_file(path: str, encoding: str | None = None) -> Log:
+    """The log in a file, a pipe or, for `-`, standard input."""
+    if path == "-":
+        return read_stream(sys.stdin.buffer, "(stdin)", encoding)
+    try:
+        with open(path, "rb") as file:
+            head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+            # Compressed data and byte order marks are not ASCII, so this file can be read where it lies.
+            if not encoding and head.isascii() and file.seekable() and os.path.getsize(path):
+                _require_text(head, path)
+                return Log(path, os.path.abspath(path))
+            return read_stream(file, path, encoding)
+    except OSError as error:
+        raise LogdiffError(f"{path}: {error.strerror or error}") from error
+
+
+def read_stream(stream: IO[bytes], name: str, encoding: str | None = None) -> Log:
+    """Read a stream to its end. A long one is kept in a temporary file that lasts as long as the Log."""
+    chunks = _decode(stream, name, encoding or "utf-8")
+    start = bytearray()
+    for chunk in chunks:
+        start += chunk
+        if len(start) > _IN_MEMORY_BYTES:
+            break
+    _require_text(bytes(start).lstrip(b"\0")[:_HEAD_BYTES], name)
+    if len(start) <= _IN_MEMORY_BYTES:
+        return Log(name, bytes(start))
+    return _spool(chain([bytes(start)], chunks), name)
+
+
+def _decode(stream: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
+    import webencodings
+    from xopen import xopen
+
+    if not webencodings.lookup(encoding):
+        raise LogdiffError(f"unknown encoding {encoding!r}; try utf-16le, latin1, cp1251, shift_jis or gbk")
+    try:
+        with xopen(stream, "rb", threads=0) as file:
+            texts, _ = webencodings.iter_decode(
+                iter(partial(file.read, BLOCK_BYTES), b""), encoding, "backslashreplace"
+            )
+            yield from map(str.encode, texts)
+    except Exception as error:  # each decompressor has exceptions of its own
+        raise LogdiffError(f"{name}: cannot be read to its end: {error}") from error
+
+
+def _spool(chunks: Iterator[bytes], name: str) -> Log:
+    import tempfile
+
+    descriptor, path = tempfile.mkstemp(prefix="logdiff-")
+    try:
+        with open(descriptor, "wb") as file:
+            for chunk in chunks:
+                file.write(chunk)
+                if file.tell() > MAX_DECODED_BYTES:
+                    raise LogdiffError(f"{name}: holds more than {MAX_DECODED_BYTES >> 30} GiB of text")
+    except BaseException:
+        os.unlink(path)
+        raise
+    log = Log(name, path)
+    weakref.finalize(log, os.unlink, path)
+    return log
+
+
+def _require_text(head: bytes, name: str) -> None:
+    # A stray NUL is no reason to refuse a log, nor is the hole that rotating by truncation leaves at its start.
+    head = head.lstrip(b"\0")
+    controls = len(head) - len(head.translate(None, _CONTROLS))
+    if controls >= max(4, len(head) / 40) and (b"\0" in head or b"\\x" in head):
+        raise LogdiffError(f"{name}: is binary, not a log (for UTF-16 without a BOM, pass --encoding utf-16le)")

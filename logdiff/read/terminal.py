@@ -1,0 +1,78 @@
+"""Remove what only a terminal or an editor would notice. Each step costs nothing on text that lacks its sign."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+import pcre2
+
+from logdiff.read.containers import unwrap
+
+# Lone surrogates never come out of a decoder, so this cannot collide with a log's own text.
+OVERDRAWN = "\udffe".encode(errors="surrogatepass")  # ends a line from which progress frames were dropped
+
+_ESCAPES = (
+    rb"\x1b(?:\[8mha:[A-Za-z0-9+/=]*+"  # a Jenkins console note
+    rb"|\[[0-?]*+[ -/]*+[@-~]"  # colour and cursor movement
+    rb"|[\]_][^\x07\x1b\n]*+(?:\x07|\x1b\\)"  # titles, links, Buildkite's timestamps
+    rb"|[()][0-9AB]|[78=>M])"
+)
+_MARKER = rb"section_(?:start|end):\d+:[\w.-]+(?:\[[^\]\r]*\])?|travis_(?:fold|time):(?:start|end):\S+"
+_PROGRESS = (
+    r"\d ?%|\d ?[kKMG]?i?B?/ ?\d|\d ?(?:[kKMG]i?B|B|it)\b|--:--|\d:\d\d:\d\d +\d+[kM]?$|\[\d\d:\d\d|[=#]{2}>?|\bETA\b"
+    r"|[\u2580-\u259f\u2800-\u28ff━]|^\s*[|/\\-](?:\s|$)|\s[|/\\-]\s*$|\(Reading database"
+)
+_MESSAGE = r"(?i)\b(?:warn(?:ing)?|error|fatal|fail(?:ed|ure)|panic|exception|denied|retrying)\b(?![-_/=]|\.\w)"
+
+
+def clean(data: bytes) -> bytes:
+    """Valid UTF-8 with as many lines as `data`, without escapes, progress frames or carriage returns at line ends."""
+    if not data.isascii():
+        text = data.decode(errors="backslashreplace")
+        data = unicodedata.normalize("NFC", text).encode()
+        for odd, plain in (("\ufeff", ""), ("\xa0", " "), ("\u202f", " ")):
+            if odd in text:
+                data = data.replace(odd.encode(), plain.encode())
+    data = unwrap(data.lstrip(b"\0"))
+    if b"\x1b" in data:
+        data = _compiled(_ESCAPES).sub(b"", data)
+    if b"\r" in data:
+        data = _compiled(rb"(?<!\r)\r++\n").sub(b"\n", data)
+    if b"\r" in data:
+        data = _compiled(rb"(?m)^[^\r\n]*+\r.*").sub(lambda line: _drop_frames(line[0]), data)
+    if b"\b" in data:
+        data = _compiled(rb"(?m)^[^\x08\n]*+\x08.*").sub(lambda line: _erase(line[0]), data)
+    return data
+
+
+@cache
+def _compiled(pattern: bytes) -> Any:
+    return pcre2.compile(pattern)
+
+
+def _drop_frames(line: bytes) -> bytes:
+    """Text before a carriage return goes only if it is a progress frame."""
+    *frames, last = re.sub(rb"(?:" + _MARKER + rb")(?:\r|$)", b"", line).decode().split("\r")
+    shapes = [re.sub(r"[\d\W]+", "", frame) for frame in (*frames, last)]
+    kept, dropped = [], False
+    for index, frame in enumerate(frames):
+        redrawn = shapes[index] == shapes[index + 1] or (index > 0 and shapes[index] == shapes[index - 1])
+        if (redrawn or re.search(_PROGRESS, frame)) and not re.search(_MESSAGE, frame):
+            dropped = True
+        elif frame.strip():
+            kept.append(frame.rstrip())
+    return "\r".join([*kept, last]).rstrip().encode() + OVERDRAWN * dropped
+
+
+def _erase(line: bytes) -> bytes:
+    """Apply backspaces, which spinners and some progress bars use."""
+    shown: list[str] = []
+    for character in line.removesuffix(OVERDRAWN).decode():
+        if character != "\b":
+            shown.append(character)
+        elif shown:
+            shown.pop()
+    return "".join(shown).encode() + OVERDRAWN

@@ -1,0 +1,114 @@
+"""What the formats for people share: which rows to show, and which words in them to mark."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from logdiff.explain.words import differences
+from logdiff.render.terminal import Piece
+from logdiff.report import Hunk, Line, Report, Row
+
+_LONG_LINE = 600
+_KEPT_AROUND = 120
+
+
+def shown_rows(report: Report) -> Iterator[list[Row | str]]:
+    """Each hunk's rows, with a note in the place of those that are left out."""
+    announced = set()
+    for hunk in report.hunks:
+        if all(row.folded or row.change is None for row in hunk.rows):
+            continue
+        rows: list[Row | str] = list(_heading(hunk))
+        for row in _without_folded(report, hunk.rows):
+            if isinstance(row, Row) and row.change is not None and row.change not in announced:
+                announced.add(row.change)
+                change = report.changes[row.change]
+                extras = [f"×{change.times:,} in all"] * (change.times > 1) + ["accepted"] * change.accepted
+                extras += [change.summary] * (change.kind == "truncated")
+                row = row._replace(remark="; ".join(filter(None, [row.remark, *extras])))
+            rows.append(row)
+        yield rows
+
+
+def text_of(line: Line, report: Report) -> str:
+    return line.original if report.raw else line.text
+
+
+def pieces_of(row: Row, report: Report) -> tuple[list[Piece], list[Piece]]:
+    """The old and the new side of a row. A side that the row lacks is empty."""
+    if row.kind == "changed" and row.old and row.new:
+        normalized = not report.raw and not row.revealed
+        old, new = (
+            row.revealed if row.revealed and not report.raw else (text_of(row.old, report), text_of(row.new, report))
+        )
+        found = differences(old, new)
+        if not normalized or any(edit.path for edit in row.edits):
+            # These texts differ in their noise too.
+            found = [
+                d
+                for d in found
+                if any(_overlap(old[d[0] : d[1]], e.old) and _overlap(new[d[2] : d[3]], e.new) for e in row.edits)
+            ] or found
+        return _marked(old, [d[:2] for d in found], "removed"), _marked(new, [d[2:] for d in found], "added")
+    look = "" if row.kind == "same" else row.kind
+    old_side, new_side = (
+        [Piece(_elided(text_of(line, report), row.kind), look)] if line else [] for line in (row.old, row.new)
+    )
+    return old_side, new_side
+
+
+def _heading(hunk: Hunk) -> Iterator[Row | str]:
+    if hunk.heading and hunk.heading.old:
+        yield hunk.heading
+        first = next((row.old.number for row in hunk.rows if row.old), 0)
+        if (between := first - hunk.heading.old.number - 1) > 0:
+            yield f"{between:,} line{'s' * (between > 1)} of the same event"
+
+
+def _without_folded(report: Report, rows: list[Row]) -> Iterator[Row | str]:
+    while rows[-1].change is None and rows[-1].old and not rows[-1].old.text:
+        rows = rows[:-1]
+    last = max(index for index, row in enumerate(rows) if row.change is not None and not row.folded)
+    rest = [row for row in rows[last + 1 :] if row.folded]
+    if rest:
+        rows = rows[: rows.index(rest[0], last)]
+    for folded, group in groupby(rows, lambda row: row.folded):
+        run = list(group)
+        if folded:
+            yield _more(report, run)
+        else:
+            yield from run
+    if rest:
+        yield _more(report, rest)
+
+
+def _more(report: Report, rows: list[Row]) -> str:
+    truncated = all(row.change is not None and report.changes[row.change].kind == "truncated" for row in rows)
+    return f"{len(rows):,} more line{'s' * (len(rows) > 1)}" + (
+        "" if truncated else " with a change that is shown already"
+    )
+
+
+def _overlap(part: str, edit: str) -> bool:
+    part, edit = part.strip(), edit.strip().strip('"')
+    return part in edit or edit in part
+
+
+def _marked(text: str, spans: list[tuple[int, int]], look: str) -> list[Piece]:
+    pieces, done = [], 0
+    for start, end in spans:
+        pieces += [Piece(text[done:start], look), Piece(text[start:end], f"{look}-word")]
+        done = end
+    pieces.append(Piece(text[done:], look))
+    if len(text) <= _LONG_LINE:
+        return pieces
+    return [piece._replace(text=_elided(piece.text, "same" if piece.look == look else look)) for piece in pieces]
+
+
+def _elided(text: str, kind: str) -> str:
+    """Long text without its middle. Text that differs is cut much later than text that does not."""
+    keep = _KEPT_AROUND if kind == "same" else 2000
+    if len(text) <= 3 * keep:
+        return text
+    return f"{text[:keep]} …{len(text) - 2 * keep:,} characters… {text[-keep:]}"

@@ -1,0 +1,44 @@
+"""The default format: one column, with both logs' line numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from logdiff.render import Style, prose
+from logdiff.render.rows import pieces_of, shown_rows
+from logdiff.render.terminal import Piece, paint
+from logdiff.report import Line, Report, Row
+
+
+def render(report: Report, style: Style) -> Iterator[str]:
+    yield from prose.opening(report, style)
+    width = len(str(max(report.old.lines, report.new.lines)))
+    for rows in shown_rows(report):
+        for row in rows:
+            for pieces in _lines(row, report, width):
+                yield paint(pieces, style).rstrip(" ")
+        yield ""
+    yield from prose.closing(report, style)
+
+
+def _lines(row: Row | str, report: Report, width: int) -> Iterator[list[Piece]]:
+    margin = " " * (2 * width + 5)
+    if isinstance(row, str):
+        yield [Piece(f"{margin}⋮ {row}", "dim")]
+        return
+
+    def gutter(sign: str, look: str, old: Line | None, new: Line | None) -> list[Piece]:
+        numbers = " ".join(f"{line.number if line else '':>{width}}" for line in (old, new))
+        return [Piece(sign, look), Piece(f" {numbers}  ", "dim")]
+
+    old, new = pieces_of(row, report)
+    if row.kind == "same":
+        yield gutter(" ", "", row.old, row.new) + (new or old)
+    else:
+        moved = row.kind == "moved"
+        if old:
+            yield (gutter("<", "moved", row.old, None) if moved else gutter("-", "removed", row.old, None)) + old
+        if new:
+            yield (gutter(">", "moved", None, row.new) if moved else gutter("+", "added", None, row.new)) + new
+    if row.remark:
+        yield [Piece(margin + row.remark, "remark")]

@@ -1,0 +1,47 @@
+"""A unified diff that `patch` can apply to the normalized old log. It holds the changes, and none of the noise."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from logdiff.render import Style
+from logdiff.render.rows import text_of
+from logdiff.render.terminal import Piece, paint
+from logdiff.report import Report, Row
+
+_LOOKS = {"-": "removed", "+": "added", " ": ""}
+
+
+def render(report: Report, style: Style) -> Iterator[str]:
+    if report.hunks:
+        yield paint([Piece(f"--- {report.old.name}", "bold")], style)
+        yield paint([Piece(f"+++ {report.new.name}", "bold")], style)
+    growth = 0
+    for hunk in report.hunks:
+        lines = list(_lines(hunk.rows, report))
+        old, new = (sum(sign != other for sign, _ in lines) for other in "+-")
+        heading = f" {hunk.heading.old.text[:80]}" if hunk.heading and hunk.heading.old else ""
+        header = f"@@ -{_range(hunk.position, old)} +{_range(hunk.position + growth, new)} @@"
+        yield paint([Piece(header, "remark"), Piece(heading)], style)
+        for sign, text in lines:
+            # A program that reads this needs the exact text, control characters and all.
+            yield paint([Piece(sign + text, _LOOKS[sign])], style) if style.colour or style.terminal else sign + text
+        growth += new - old
+
+
+def _lines(rows: list[Row], report: Report) -> Iterator[tuple[str, str]]:
+    """Within each run of changes, the removed lines come first."""
+    added: list[tuple[str, str]] = []
+    for row in rows:
+        if row.kind == "same":
+            yield from added
+            added = []
+        if row.old:
+            yield " " if row.kind == "same" else "-", text_of(row.old, report)
+        if row.new and row.kind != "same":
+            added.append(("+", row.revealed[1] if row.revealed and not report.raw else text_of(row.new, report)))
+    yield from added
+
+
+def _range(before: int, length: int) -> str:
+    return str(before + 1) if length == 1 else f"{before + bool(length)},{length}"

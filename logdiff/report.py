@@ -1,0 +1,117 @@
+"""The result of a comparison, as plain data. Nothing in it holds a secret."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from logdiff.config import FailOn
+from logdiff.mask.trace import Mask
+
+Kind: TypeAlias = Literal["added", "removed", "changed", "moved", "repeated", "truncated"]
+Severity: TypeAlias = Literal["error", "warning", "info"]
+
+
+class View(NamedTuple):
+    """How much a report holds besides the changes."""
+
+    context: int = 3
+    raw: bool = False  # show the original lines, not the normalized ones
+    masks: bool = False
+
+
+class Line(NamedTuple):
+    number: int
+    text: str  # normalized
+    original: str
+    masks: Sequence[Mask] = ()  # spans of `original`, if the view asks for them
+
+
+class Edit(NamedTuple):
+    """Words that differ within a changed line. In JSON and logfmt, `path` names the field."""
+
+    old: str
+    new: str
+    path: str = ""
+
+
+class Change(NamedTuple):
+    """One finding. `old` and `new` hold the numbers of all its lines."""
+
+    kind: Kind
+    old: list[int]
+    new: list[int]
+    severity: Severity
+    summary: str
+    old_text: list[str]
+    new_text: list[str]
+    edits: Sequence[Edit] = ()
+    times: int = 1  # how often the same change was made
+    event: str = ""  # the first line of the traceback, diagnostic or dump that it lies in
+    accepted: bool = False
+
+
+class Note(NamedTuple):
+    """A step that became much slower, by its printed duration or by the gap between two timestamps."""
+
+    kind: Literal["duration", "gap"]
+    old: list[int]
+    new: list[int]
+    old_seconds: float
+    new_seconds: float
+    summary: str
+
+
+class Row(NamedTuple):
+    """A line of the diff, or a pair of lines. Rows follow the old log's order."""
+
+    kind: Literal["same", "added", "removed", "changed", "moved"]
+    old: Line | None
+    new: Line | None
+    change: int | None = None  # an index into the report's changes
+    remark: str = ""
+    edits: Sequence[Edit] = ()
+    revealed: tuple[str, str] | None = None  # what to show, if the difference lies in a masked value
+    folded: bool = False  # an earlier row stands for this one
+
+
+class Hunk(NamedTuple):
+    rows: list[Row]
+    position: int  # how many lines of the normalized old log come before it
+    heading: Row | None = None  # the first line of the event that it starts in
+
+
+class Source(NamedTuple):
+    name: str
+    lines: int
+    dropped: int  # by rules, or as progress frames
+
+
+class Report(NamedTuple):
+    old: Source
+    new: Source
+    changes: list[Change]  # the most important first
+    notes: list[Note]
+    hunks: list[Hunk]
+    ignored: Sequence[str] = ()  # the kinds of noise that were found
+    learned: Sequence[str] = ()  # what reruns showed to be noise
+    remarks: Sequence[str] = ()
+    fail_on: FailOn = "change"
+    raw: bool = False
+
+    def render(self, format: str = "text") -> str:
+        """The report in one of the formats of `logdiff diff --format`."""
+        from logdiff.render import render
+
+        return "".join(render(self, format))
+
+    def __str__(self) -> str:
+        return self.render()
+
+    @property
+    def failed(self) -> bool:
+        """Whether the report should fail a build."""
+        failing = {"never": (), "error": ("error",), "warning": ("error", "warning")}.get(self.fail_on)
+        if self.fail_on == "slowdown" and self.notes:
+            return True
+        return any(not c.accepted and (failing is None or c.severity in failing) for c in self.changes)
