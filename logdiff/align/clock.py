@@ -48,7 +48,7 @@ def duration_seconds(value: bytes) -> float | None:
 def elapsed(earlier: bytes, later: bytes) -> float | None:
     """The time between two lines' timestamps."""
     first, second = _STAMP.match(earlier), _STAMP.match(later)
-    return _between(first, second) if first and second else None
+    return seconds if first and second and (seconds := _between(first, second)) >= 0 else None
 
 
 def pauses(text: bytes, first_line: int, at_least: float) -> Iterator[Pause]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 from logdiff.align.entry import Entry, equal_pairs, link, unmatched
@@ -40,7 +41,7 @@ def match_threads(olds: Sequence[Entry], news: Sequence[Entry]) -> bool:
     _unlink(olds, news)
     anchors = _anchors(olds, news)
     stretches = _stretches(by_thread(olds), by_thread(news), anchors)
-    exact = all([match_in_order(*stretch) for stretch in stretches])
+    exact = sum(not match_in_order(*stretch) for stretch in stretches) == 0
     spare = [Counter(entry.key for entry in unmatched(side)) for side in (olds, news)]
     for stretch in stretches:
         if displaced := equal_pairs(*stretch):
@@ -131,9 +132,9 @@ def _trades_lines(stretch: Stretch, spare: list[Counter[int]]) -> bool:
 def _mark_swaps(olds: Sequence[Entry], news: Sequence[Entry]) -> None:
     """When two neighbours change places, neither has moved more than the other."""
     if any(entry.moved for entry in olds):
-        following = dict(zip(news, news[1:], strict=False))
-        for first, second in zip(olds, olds[1:], strict=False):
-            if first.partner and second.partner and following.get(second.partner) is first.partner:
-                if first.moved or second.moved:
-                    link(first, first.partner, moved=True)
-                    link(second, second.partner, moved=True)
+        following = dict(pairwise(news))
+        for first, second in pairwise(olds):
+            a, b = first.partner, second.partner
+            if (first.moved or second.moved) and a and b and following.get(b) is a:
+                link(first, a, moved=True)
+                link(second, b, moved=True)

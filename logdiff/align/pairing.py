@@ -14,6 +14,9 @@ from logdiff.mask.rule import PLACEHOLDER
 
 # Lines that share only a header are not alike.
 _HEADER = re.compile(rf"(?:[\s|:,\[\]-]++|[A-Z]?{PLACEHOLDER}|{LEVEL}\b|[\w./-]++:N\b|(?<=\[)[^\]]{{1,60}}\](?= \S))*+")
+_DIGEST = re.compile(
+    r"\b(?=[A-Za-z:]{0,8}\d)(?:[0-9A-Fa-f:]{16,}|[A-Za-z0-9]{20,})"
+)  # two of these are alike, whatever they hold
 _ALIKE = 0.55  # unrelated sentences score up to about 0.45
 _ALIKE_ALONE = 0.4  # for the only two lines in a gap
 _ALIKE_ELSEWHERE = 0.8  # for lines in different places of a sequential log
@@ -101,5 +104,5 @@ def _message(text: str) -> str:
     header = _HEADER.match(text)
     end = header.end() if header else 0
     # A short message says too little to be judged alone, and a long one would take too long.
-    message = text[min(end, max(0, len(text) - 12)) :]
+    message = _DIGEST.sub("#" * 8, text[min(end, max(0, len(text) - 12)) :])
     return message if len(message) <= 400 else message[:250] + message[-150:]

@@ -17,7 +17,7 @@ _BARE_PLACEHOLDER = re.compile(rf"({_STRING})|(?<=[:,\[ ])({PLACEHOLDER}|N)(?= ?
 _PAIR = re.compile(rf'(?<!\S)([A-Za-z_][\w./-]*+)=({_STRING}|[^\s"]*+)(?: +|$)')
 _TOKEN = re.compile(rf"{_STRING}|(?<!\w)'[^']*+'|[()\[\]{{}}]|, *| +")
 _PADDED = re.compile(r"\| |\S  +\S+.*  \S")
-_PADDING = re.compile(rf"(?<=\S) +(?={PLACEHOLDER})|(?<=[A-Z]>) +|^ +(?=<(?:NUM|DURATION|RATE|PID)>)")
+_PADDING = re.compile(rf"(?<=\S)[ \t]++(?={PLACEHOLDER}|\])|(?<=[A-Z]>|.\[)[ \t]+|^ +(?=<(?:NUM|DURATION|RATE|PID)>)")
 _FILL = re.compile(r"(?<=\S)([ .=_*-])\1{2,}|(?<=\S)( ) ")
 _NUMBERS = re.compile(r"[-+\d.,exa-f\s]*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}

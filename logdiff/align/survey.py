@@ -80,7 +80,8 @@ class Survey:
         self.keys.extend(map(xxh3_64_intdigest, filter(None, lines)))
 
     def _add_mentions(self, first: int, captured: list[Captured], first_mentions: dict[int, int]) -> None:
-        lines, values = [], []
+        lines: list[int] = []
+        values: list[bytes] = []
         for each in sorted(captured, key=lambda each: each.rule.placeholder):
             lines += each.lines(first)
             values += each.values

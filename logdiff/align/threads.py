@@ -29,6 +29,7 @@ def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bo
     named = _named_threads(log, entries, use_built_in)
     ids = log.values["thread"] if use_built_in else {}
     requests = _interleaved_requests(log, entries) if use_built_in else {}
+    outer: Hashable = None  # the thread of the last line that is not indented
     for entry in entries:
         if entry.text in named:
             entry.thread = named[entry.text]
@@ -41,6 +42,10 @@ def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bo
             # The first id of each kind is the line's own; a later one is only mentioned.
             own = {value.placeholder: value.text for value in reversed(ids.get(entry.number, ()))}
             entry.thread = *sorted(own.items()), requests.get(entry.number)
+        elif entry.text[0] in " \t":
+            entry.thread = outer
+        if entry.text[0] not in " \t" or entry.text in named:
+            outer = entry.thread
 
 
 def is_concurrent(entries: Sequence[Entry]) -> bool:

@@ -28,6 +28,10 @@ class Finding:
         self.times = 1
         self.copies: list[Entry] = []  # matched lines that belong to it too
 
+    @property
+    def alarm(self) -> int:
+        return max(item.alarm for item in self.items)
+
 
 def find_changes(alignment: Alignment, items: list[Item]) -> list[Change]:
     """The findings, the most important first. Each item learns the index of its own."""
@@ -38,7 +42,7 @@ def find_changes(alignment: Alignment, items: list[Item]) -> list[Change]:
         taken = {item for finding in special for item in finding.items}
         rest = [item for item in group if item not in taken]
         findings += _count_equal([*special, *_moves(rest), *_blocks(_events(rest))])
-    findings.sort(key=lambda f: (f.items[0] in accepted, -max(item.alarm for item in f.items), f.items[0].place))
+    findings.sort(key=lambda f: (f.items[0] in accepted, -f.alarm, f.items[0].place))
     for item in [item for f in findings for item in f.items if item.kind == "changed" and not item.folded][
         :_FIELD_REPORTS
     ]:
@@ -150,9 +154,8 @@ def _blocks(findings: list[Finding]) -> Iterator[Finding]:
         else:
             runs.append([finding])
     for run in runs:
-        short = sum(len(finding.items) for finding in run) <= _SHORT_BLOCK
-        for _, group in groupby(run, lambda f: short or severity.SEVERITIES[max(item.alarm for item in f.items)]):
-            block = list(group)
+        parts = [list(part) for _, part in groupby(run, lambda finding: severity.SEVERITIES[finding.alarm])]
+        for block in [run] if sum(len(finding.items) for finding in run) <= _SHORT_BLOCK else parts:
             if len(block) > _SHOWN_TIMES and len(set(map(_signature, block))) == 1:
                 yield from block  # one line over and over is counted instead
             else:

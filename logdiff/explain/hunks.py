@@ -33,7 +33,8 @@ def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk
         return Row("same", old_lines[number], new_lines.get(opposite.get(number) or 0))
 
     def row(item: Item) -> Row:
-        before, after = item.old and old_lines[item.old.number], item.new and new_lines[item.new.number]
+        before = old_lines[item.old.number] if item.old else None
+        after = new_lines[item.new.number] if item.new else None
         remark = item.remark or describe(item.edits)
         return Row(item.kind, before, after, item.change, remark, item.edits, item.revealed, item.folded)
 
@@ -44,7 +45,7 @@ def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk
         placed += [(item.place, row(item)) for item in group]
         placed.sort(key=lambda each: each[0])
         position = window.start - 1 - bisect_left(dropped, window.start)
-        hunks.append(Hunk([row for _, row in placed], position, head and context(head.number)))
+        hunks.append(Hunk([row for _, row in placed], position, context(head.number) if head else None))
     return hunks
 
 

@@ -45,13 +45,10 @@ def _gaps(alignment: Alignment) -> Iterator[Note]:
     old, new = alignment.old, alignment.new
     for now, *lines in sorted(new.survey.pauses, key=lambda pause: pause.before):
         first, second = (alignment.opposite(new, line) for line in lines)
-        if (
-            first
-            and second
-            and first < second
-            and (was := clock.elapsed(*old.log.log.lines([first, second]))) is not None
-        ):
-            if was >= 0 and now >= max((was + _STAMP_RESOLUTION) * _FACTOR, was + LONG_PAUSE_SECONDS):
-                new.log.load(lines)
-                summary = f"{was:.3g}s → {now:.4g}s until: {new.log.texts[lines[1]].strip()}"
-                yield Note("gap", [first, second], lines, was, now, summary)
+        if not first or not second or first > second:
+            continue
+        was = clock.elapsed(*old.log.log.lines([first, second]))
+        if was is not None and now >= max((was + _STAMP_RESOLUTION) * _FACTOR, was + LONG_PAUSE_SECONDS):
+            new.log.load(lines)
+            summary = f"{was:.3g}s → {now:.4g}s until: {new.log.texts[lines[1]].strip()}"
+            yield Note("gap", [first, second], lines, was, now, summary)

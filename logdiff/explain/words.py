@@ -30,7 +30,7 @@ def differences(old: str, new: str, pattern: re.Pattern[str] = _WORD) -> list[Di
         blocks = [(lead, len(a) - tail, lead, len(b) - tail)] if a != b else []
     else:
         blocks = []
-        for tag, i, next_i, j, next_j in LCSseq.opcodes(a, b):
+        for tag, i, next_i, j, next_j in LCSseq.opcodes(a, b).as_list():
             if tag == "equal":
                 continue
             if blocks and i - blocks[-1][1] <= 1 and not "".join(a[blocks[-1][1] : i]).strip(" -_./"):

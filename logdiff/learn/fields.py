@@ -32,7 +32,8 @@ def field_rules(sites: Sequence[Site], lines: Sequence[str]) -> Iterator[Rule]:
         for (start, end, _), group in groups.items():
             rule = _rule(start, end, group)
             if exact or (
-                (after or (re.search(r"[=:]\W*$", start) and group[0].kind != "set")) and _is_tight(rule, lines, varying)
+                (after or (re.search(r"[=:]\W*$", start) and group[0].kind != "set"))
+                and _is_tight(rule, lines, varying)
             ):
                 yield rule
             else:
@@ -56,16 +57,19 @@ def _context(site: Site, neighbours: list[Site], before: int, after: int, exact:
         pieces = []
         for other in others:
             if first <= other.start and other.end <= last:
-                pieces += [
-                    fixed(text[first : other.start]),
-                    r"\S+" if not re.search(r" |^$", "|".join(other.values)) else ".*?",
-                ]
+                pieces += [fixed(text[first : other.start]), _stand_in(other)]
                 first = other.end
         return "".join([*pieces, fixed(text[first:last])])
 
     fixed = literal if exact else any_digits
     closing = "$" if end == len(text) and after else r"\b" if after else r"(?![\w.])" if site.kind == "text" else ""
     return (r"\b" if start else "^") + pattern(start, site.start), pattern(site.end, end) + closing
+
+
+def _stand_in(site: Site) -> str:
+    if site.kind == "number" and all(map(str.isdigit, site.values)):
+        return r"\d+"
+    return r"\S+" if all(re.fullmatch(r"\S+", value) for value in site.values) else ".*?"
 
 
 def _rule(start: str, end: str, sites: list[Site]) -> Rule:

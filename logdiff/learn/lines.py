@@ -20,7 +20,7 @@ def optional_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
     ]
     occasional = dict.fromkeys(text for sides in spare for side in sides for text in side)
     first = list(alignments[0].old.log.texts.values())
-    for pattern, example in _shared_patterns(occasional, least=2):
+    for pattern, example in _shared_patterns(occasional):
         rule = Rule("", pattern, action="optional", why="comes and goes", examples={example: ""})
         lost, gained = ([len(patterns.matching_lines(rule, sides[side])) for sides in spare] for side in (0, 1))
         had = len(patterns.matching_lines(rule, first))
@@ -30,15 +30,44 @@ def optional_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
         yield rule._replace(missing=min(allowed, had - 1) if always else allowed, extra=allowed)
 
 
-def order_rules(alignments: Sequence[Alignment], keep_jobs: bool) -> Iterator[Rule]:
-    """With `keep_jobs`, lines that name the same job keep their order among themselves."""
-    loose: dict[str, None] = {}
-    for alignment in alignments:
-        loose |= dict.fromkeys(entry.head.text for entry in _loose(alignment.old.entries))
-    for pattern, example in _shared_patterns(loose, least=2):
-        job = re.sub(r"(?<!\\)\\[dS]\+", r"(\g<0>)", pattern, count=1) if keep_jobs else pattern
-        why = "comes in any order" if job == pattern else "jobs interleave"
-        yield Rule("", job, action="unordered" if job == pattern else "thread", why=why, examples={example: ""})
+def job_rules(alignments: Sequence[Alignment]) -> list[Rule]:
+    """Rules under which lines that name the same job keep their order. Empty unless several messages name the jobs."""
+    loose = _loose_texts(alignments)
+    rules, messages_of_job = [], Counter[str]()
+    for pattern, example in _shared_patterns(loose):
+        with_job = re.sub(r"(?<!\\)\\[dS]\+", r"(\g<0>)", pattern, count=1)
+        if with_job == pattern:
+            rules.append(_unordered(pattern, example))
+        else:
+            rules.append(Rule("", with_job, action="thread", why="jobs interleave", examples={example: ""}))
+            messages_of_job.update({job for _, job in patterns.first_matches(rules[-1], loose)})
+    return rules if sum(messages > 1 for messages in messages_of_job.values()) * 2 > len(messages_of_job) > 1 else []
+
+
+def order_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
+    """A line's text is compared all the same, so it is named by the shortest start that steady lines rarely have."""
+    left = _loose_texts(alignments)
+    loose = set(left)
+    steady = list({entry.text for entry in alignments[0].old.entries} - loose)[:5000]
+    while left:
+        text = left[0]
+        for end in [*(word.end() for word in re.finditer(r"(?<![<\w])[A-Za-z]*[a-z]{2}", text))][1:40] + [len(text)]:
+            rule = _unordered("^" + any_digits(text[:end]), text)
+            covered = set(patterns.matching_lines(rule, left))
+            if len(patterns.matching_lines(rule, steady)) * 3 <= len(covered):
+                break
+        else:
+            rule, covered = _unordered(f"^{literal(text)}$", text), set()
+        yield rule
+        left = [line for index, line in enumerate(left) if index and index not in covered]
+
+
+def _unordered(pattern: str, example: str) -> Rule:
+    return Rule("", pattern, action="unordered", why="comes in any order", examples={example: ""})
+
+
+def _loose_texts(alignments: Sequence[Alignment]) -> list[str]:
+    return list({entry.head.text: None for alignment in alignments for entry in _loose(alignment.old.entries)})
 
 
 def _spare(alignment: Alignment, entries: Sequence[Entry]) -> list[str]:
@@ -71,8 +100,8 @@ def _loose(entries: Sequence[Entry]) -> Iterator[Entry]:
             region = []
 
 
-def _shared_patterns(texts: Iterable[str], least: int) -> Iterator[tuple[str, str]]:
-    """Patterns, each with an example. What differs among `least` lines of one message is left open."""
+def _shared_patterns(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Patterns, each with an example. What differs among the lines of one message is left open."""
     messages: dict[str, list[str]] = {}
     for text in texts:
         messages.setdefault(template(text), []).append(text)
@@ -81,10 +110,10 @@ def _shared_patterns(texts: Iterable[str], least: int) -> Iterator[tuple[str, st
     done = set()
     for message, lines in messages.items():
         hole = max(_holes(message), key=holes.__getitem__, default=None)
-        if hole and holes[hole] > least:
+        if hole and holes[hole] > 2:
             pattern = any_digits(hole[0]) + r"\S+" + any_digits(hole[1])
         else:
-            pattern = any_digits(message) if len(lines) >= least else literal(lines[0])
+            pattern = any_digits(message) if len(lines) > 1 else literal(lines[0])
         if pattern not in done:
             done.add(pattern)
             yield f"^{pattern}$", lines[0]

@@ -6,11 +6,11 @@ import re
 from collections.abc import Collection
 
 _SPECIAL = re.compile(r"[\\.^$*+?{}\[\]|()]")
-_DIGITS = re.compile(r"\d+")
+_DIGITS = re.compile(r"\d+(?!x<)")
 
 
 def literal(text: str) -> str:
-    return re.sub(r"  +", " +", _SPECIAL.sub(r"\\\g<0>", text))
+    return re.sub(r"  +", " *", _SPECIAL.sub(r"\\\g<0>", text))
 
 
 def any_digits(text: str) -> str:
@@ -29,6 +29,8 @@ def like(values: Collection[str]) -> str:
     lengths = sorted(map(len, values))
     lower, upper, digits = (bool(seen.intersection(chars)) for chars in map(_characters, ("az", "AZ", "09")))
     signs = {character for character in seen if not (character.isascii() and character.isalnum())}
+    if lengths[0] < lengths[-1] and all(re.fullmatch(r"[a-z]+(?:_[a-z]+)+", value) for value in values):
+        return r"[A-Za-z]\S*"  # names that someone chose follow no alphabet
     if not lower and not upper:
         ranges = "0-9" * digits
     elif digits and lower != upper and seen - signs <= set("0123456789abcdefABCDEF"):
@@ -44,7 +46,7 @@ def like(values: Collection[str]) -> str:
 
 def name_for(text: str, taken: set[str]) -> str:
     """A rule's name, from the words of its pattern."""
-    words = re.findall(r"(?<![\\\w<-])[A-Za-z]{2,}(?![>\w]*>)", re.sub(r"(?<!\\)\[.*?\]", " ", text))
+    words = re.findall(r"[A-Za-z]{2,}", re.sub(r"\\.|<[A-Z_]+>|\[.*?\]|\(\?.*?\)", " ", text))
     base = "-".join(words[:3]).lower() or "line"
     name = next(name for n in range(1, len(taken) + 2) if (name := base + f"-{n}" * (n > 1)) not in taken)
     taken.add(name)

@@ -8,7 +8,7 @@ from itertools import islice
 from logdiff.align.alignment import Alignment
 from logdiff.config import Config
 from logdiff.learn.fields import field_rules
-from logdiff.learn.lines import optional_rules, order_rules
+from logdiff.learn.lines import job_rules, optional_rules, order_rules
 from logdiff.learn.patterns import name_for, template
 from logdiff.learn.sites import Site, varying_sites
 from logdiff.mask.rule import LEARNED, Rule
@@ -37,9 +37,9 @@ def learn_rules(runs: Sequence[Log], config: Config) -> list[Rule]:
         alignments = align()
     if adopt(optional_rules(alignments)):
         alignments = align()
-    if by_job := list(order_rules(alignments, keep_jobs=True)):
-        enough = not any(entry.moved for alignment in align(*by_job) for entry in alignment.old.entries)
-        adopt(by_job if enough else order_rules(alignments, keep_jobs=False))
+    by_job = job_rules(alignments)
+    enough = by_job and not any(entry.moved for alignment in align(*by_job) for entry in alignment.old.entries)
+    adopt(by_job if enough else order_rules(alignments))
     return learned
 
 

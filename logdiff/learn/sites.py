@@ -17,7 +17,7 @@ from logdiff.mask.vocabulary import OUTCOME_WORD
 
 # Wide enough to hold a random token whole, whatever signs it happens to have.
 _CHUNK = re.compile(
-    rf"{PLACEHOLDER}|\b[0-9A-Fa-f]{{2}}(?::[0-9A-Fa-f]{{2}}){{3,}}|(?:(?!->)[\w+/.~*-])+|\s+|.", re.DOTALL
+    rf"{PLACEHOLDER}|\b[0-9A-Fa-f]{{2}}(?::[0-9A-Fa-f]{{2}}){{3,}}|(?:(?!->)[\w+/.~*\\-])+|\s+|.", re.DOTALL
 )
 
 
@@ -124,6 +124,9 @@ def _narrowed(text: str, start: int, values: list[str]) -> Iterator[Site]:
                 yield Site(
                     text, start + number.start(), start + number.end(), "number", [m[0] for m in (number, *others)]
                 )
+        return
+    if not re.search(r"[^\W_]", "".join(values)):  # a row of dots or the like shares its ends by chance
+        yield Site(text, start, start + len(values[0]), "text", values)
         return
     lead = len(
         re.sub(r"[^\W_]*$", "", commonprefix(values))

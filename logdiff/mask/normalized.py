@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from logdiff.mask import engine, patterns, tables
+from logdiff.mask import engine, excerpts, patterns, tables
 from logdiff.mask.blocks import find_blocks
 from logdiff.mask.engine import DROPPED, Masked
 from logdiff.mask.library.measurements import TABLE_RULE
+from logdiff.mask.library.positions import EXCERPT_RULE
+from logdiff.mask.library.processes import ECHO_RULE
 from logdiff.mask.patterns import Span, decode, encode
 from logdiff.mask.rule import SECRETS, Rule, Tracks
 from logdiff.mask.vocabulary import OUTCOME_WORD
 from logdiff.read.log import BLOCK_BYTES, Block, Log
 
 _BATCH_LINES = 4096
+_MAX_ECHOES = 256
 
 
 class Value(NamedTuple):
@@ -37,6 +41,7 @@ class NormalizedLog:
         self.texts: dict[int, str] = {}
         self.values: dict[Tracks, dict[int, list[Value]]] = {"object": {}, "thread": {}, "measure": {}}
         self.fired: Counter[str] = Counter()
+        self._ids: list[bytes] = []  # of processes and threads
         self._last: tuple[bytes, Masked] | None = None
 
     @cached_property
@@ -56,6 +61,12 @@ class NormalizedLog:
         """Apply every rule that works within a line. A short log is asked for twice, so the last answer is kept."""
         if not self._last or self._last[0] != data:
             self._last = data, engine.apply(self.line_rules, data)
+            for captured in self._last[1].captured:
+                if captured.rule.tracks == "thread" and len(self._ids) < _MAX_ECHOES:
+                    ids = (part for value in dict.fromkeys(captured.values) for part in value.split(b"#"))
+                    self._ids += islice(
+                        (n for n in ids if n.isdigit() and len(n) > 3 and n not in self._ids), _MAX_ECHOES
+                    )
         return self._last[1]
 
     def load(self, numbers: Iterable[int]) -> None:
@@ -72,9 +83,9 @@ class NormalizedLog:
                 values = self.values[captured.rule.tracks]
                 for index, value in zip(captured.lines(0), captured.values, strict=True):
                     values.setdefault(batch[index], []).append(Value(captured.rule.placeholder, value))
-        for index, rule, value in self._mask_normalized(texts):
+        for index, rule, cell in self._mask_normalized(texts):
             if rule.tracks:
-                self.values[rule.tracks].setdefault(wanted[index], []).append(Value(rule.placeholder, encode(value)))
+                self.values[rule.tracks].setdefault(wanted[index], []).append(Value(rule.placeholder, encode(cell)))
         self.texts.update(zip(wanted, texts, strict=True))
 
     def load_all(self) -> range:
@@ -106,11 +117,18 @@ class NormalizedLog:
 
     def late_spans(self, texts: Sequence[str]) -> Iterator[dict[int, list[tuple[Span, Rule]]]]:
         """What the rules that need normalized text mask in it, stage by stage. Apply one before asking for the next."""
-        found: dict[int, list[tuple[Span, Rule]]] = {}
-        if any(rule.name == TABLE_RULE.name for rule in self.rules):
-            for index, span in tables.measured_cells(texts):
-                found.setdefault(index, []).append((span, TABLE_RULE))
-            yield found
+        finders: dict[str, Callable[[Sequence[str]], Iterator[tuple[int, Span]]]] = {
+            ECHO_RULE.name: self._echoes,
+            EXCERPT_RULE.name: excerpts.numbered_lines,
+            TABLE_RULE.name: tables.measured_cells,
+        }
+        found: dict[int, list[tuple[Span, Rule]]]
+        for rule in self.rules:
+            if not rule.pattern:
+                found = {}
+                for index, span in finders[rule.name](texts):
+                    found.setdefault(index, []).append((span, rule))
+                yield found
         found = {}
         for rule in self.rules:
             if rule.action == "vary" and not rule.tolerance:
@@ -120,6 +138,12 @@ class NormalizedLog:
                         if not taken and not OUTCOME_WORD.fullmatch(texts[index], start, end):
                             found.setdefault(index, []).append(((start, end), rule))
         yield found
+
+    def _echoes(self, texts: Sequence[str]) -> Iterator[tuple[int, Span]]:
+        if self._ids:
+            rule = ECHO_RULE._replace(pattern=rf"(?<!\d|\d\.)(?:{b'|'.join(self._ids).decode()})(?![\dA-Za-z]|\.\d)")
+            for index, _ in patterns.first_matches(rule, texts):
+                yield from ((index, span) for span in patterns.spans(rule, texts[index]))
 
     def _mask_normalized(self, texts: list[str]) -> list[tuple[int, Rule, str]]:
         masked = []

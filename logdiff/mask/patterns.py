@@ -7,7 +7,7 @@ time limit, so that no pattern of theirs can reach across a line end or hang.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import lru_cache, partial
 from itertools import compress, count
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -98,7 +98,7 @@ def compiled(rule: Rule) -> regex.Pattern[str]:
     return _regex(rule.pattern, rule.group != USER)
 
 
-@cache
+@lru_cache(4096)
 def _regex(pattern: str, ascii_only: bool) -> regex.Pattern[str]:
     import regex
 
@@ -112,7 +112,7 @@ def _for(pattern: str, data: bytes) -> Any:
     return compiled_pattern
 
 
-@cache
+@lru_cache(512)
 def _pcre2(pattern: str) -> Any:
     return pcre2.compile(b"(*LF)" + pattern.encode(errors="backslashreplace"), pcre2.MULTILINE, jit=False)
 

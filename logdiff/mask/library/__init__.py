@@ -41,6 +41,8 @@ def built_in_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], u
         *processes.RULES,
         *progress.RULES,
         *layout.RULES,
+        processes.ECHO_RULE,
+        positions.EXCERPT_RULE,
         measurements.TABLE_RULE,
         *concurrency.RULES,
     ]

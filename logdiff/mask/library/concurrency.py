@@ -1,6 +1,6 @@
 """Signs that lines come from several threads, services or parallel jobs. These rules see normalized lines."""
 
-from logdiff.mask.library.fragments import LEVEL
+from logdiff.mask.library.fragments import LEVEL, SHUFFLE_SEED
 from logdiff.mask.rule import Rule, in_group
 
 RULES = in_group(
@@ -17,7 +17,7 @@ RULES = in_group(
     Rule(
         "named-thread",
         rf"^(?:<[A-Z]+>|{LEVEL}|[\[\] |:-]){{0,16}}[\[(] *\K(?!{LEVEL}\b)[A-Za-z][\w .#-]{{0,60}}(?=[\])])"
-        r"|\b(?:thread|threadName|thread_name)\W{1,4}\K[A-Za-z][\w.-]{0,60}+(?![<(])|\bMain(?:Thread|Process)\b",
+        r"|\b(?:thread|threadName|thread_name)\W?[=:] ?\"?\K[A-Za-z][\w.-]{0,60}+(?![<(])|\bMain(?:Thread|Process)\b",
         action="thread",
         when=r"[\[(\"=] *main[\])\"] ?|\bMain(?:Thread|Process)\b|[\[(](?i:[\w-]*(?:thread|worker))-[\d<]",
         why="A thread's name, in a log whose header has a place for one.",
@@ -50,5 +50,23 @@ RULES = in_group(
         why="Tests that Cargo, Go, Jest, pytest-xdist, CTest, Meson and Bazel run at the same time.",
         examples={"test parse::empty ... ok": "", "PASS src/cart.test.js": ""},
         near_misses=["test the connection"],
+    ),
+    Rule(
+        "xdist-start",
+        r"^\S+\.py::\S",
+        action="unordered",
+        when=r"^\[gw(?:\d|<)",
+        why="pytest-xdist names each test when some worker starts it.",
+        examples={"a.py::test_x\n[gw0] PASSED a.py::test_x": ""},
+        near_misses=["a.py::test_x PASSED"],
+    ),
+    Rule(
+        "shuffled-tests",
+        r"^.",
+        action="unordered",
+        when=SHUFFLE_SEED + r"(?:[1-9]|<SEED>)",
+        why="Every line of a test run that says that it was shuffled.",
+        examples={"Randomized with seed 52398": ""},
+        near_misses=["training with seed 7"],
     ),
 )

@@ -37,3 +37,9 @@ NOT_A_SETTING = (
     r"""(?:(?<=took |took":"|took=|[A-Z] \()"""
     rf"|(?<!(?i:{_SETTINGS}){_THEN})(?!(?={_ROUND})(?<=(?i:{_PLANS}){_THEN})))"
 )
+
+# How RSpec, Jasmine, Minitest, ExUnit, PHPUnit, GoogleTest, Catch2, Go, Ginkgo and pytest say that they shuffle.
+SHUFFLE_SEED = (
+    r"(?:Randomized with seed |Run options: --seed |ExUnit with seed: |Random [Ss]eed: +|orders with a seed of "
+    r"|Randomness seeded to: |-test\.shuffle |Using --random(?:ly|-order)-seed=|--random=true --seed=)"
+)

@@ -1,6 +1,6 @@
 """Random names for requests and objects. Which one a line refers to still counts."""
 
-from logdiff.mask.library.fragments import IS
+from logdiff.mask.library.fragments import IS, SHUFFLE_SEED
 from logdiff.mask.rule import Rule, in_group
 
 _HEX = "[0-9a-fA-F]"
@@ -8,8 +8,9 @@ _PER_RUN = (
     r"(?:(?:req|request|trace|span|parent|correlation|session|conn|connection|txn?|transaction|invocation|execution|run|call"
     r"|message|msg|event|container|operation)[-_. ]?id|idempotency[-_]?key|nonce|traceparent|\brid|\bsid|\bcid)"
 )
-_MAYBE_PER_RUN = r"(?:[-_.]id|\bid|\b(?:run|req|request|trace|span|session|txn|job|task|container))"
+_MAYBE_PER_RUN = r"(?:[-_.]id|\b[a-z]?id|\b(?:run|req|request|trace|span|session|txn|job|task|container))"
 _CONTENT = r"(?<!(?i:commit|build|image|git|rev|revision|tree|blob|key|model|version|layer)[-_. ]?(?i:id))"
+_GENERATED = "[bcdfghjklmnpqrstvwxz2456789]"  # what Kubernetes adds to the name of a pod
 # Letters and digits that alternate, or cases that do, as no word or counter has them.
 RANDOM = r"(?=[\w-]{0,40}?(?:\d[A-Za-z]+\d|[a-z]\d+[A-Za-z]|[A-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]))"
 
@@ -29,11 +30,21 @@ RULES = in_group(
         rf"(?:(?i:{_PER_RUN})(?:{IS}| )(?:[a-z]{{2,8}}[-_](?=[\w-]{{8}}))?+(?!0+\b|[a-z_-]+(?![\w-])(?<![a-f]{{8}})|\d{{1,7}}\b)\K[\w-]{{6,128}}+"
         rf"|(?:(?i:{_MAYBE_PER_RUN})|[a-z]I[dD]){_CONTENT}(?:{IS}| #?)(?:[a-z]{{2,8}}[-_])?+{RANDOM}\K[A-Za-z0-9]{{8,64}}+(?![\w-])"
         r"|\b(?:req|job|run|txn|sess|task|trace)[-_]\K(?=[a-f]{0,31}\d)(?=\d{0,31}[a-f])[0-9a-f]{6,32}\b"
+        r"|(?:\buid\W{1,4}|(?:^|\] ?|\dZ? |[A-Z]{4} )\[)\K(?=[a-f]{0,31}\d)(?=\d{0,31}[a-f])[0-9a-f]{7,32}(?=[\]\"]| |$)"
+        rf"|[a-z]-(?:{_GENERATED}{{8,10}}-\K{_GENERATED}{{5}})(?![\w-])"
         r"|\b0[01][0-9A-HJKMNP-TV-Z]{24}\b(?<!\d{16}))(?![/]|\.\w)",
         "<ID>",
         tracks="object",
         why="A value that is named as the id of a request, trace, session or run; under a vaguer name, one that looks random.",
         examples={"span_id=0c33116e07d10a7a": "span_id=<ID>", "run=3RE4PH73DU4G ok": "run=<ID> ok"},
         near_misses=["order_id=1027", "request_id=None", "job=nightly2026", "commit_id=e7e2dcff542de953"],
+    ),
+    Rule(
+        "shuffle-seed",
+        rf"{SHUFFLE_SEED}\K\d+",
+        "<SEED>",
+        why="The seed with which a test runner shuffles its tests.",
+        examples={"Randomized with seed 52398": "Randomized with seed <SEED>"},
+        near_misses=["training with seed 7"],
     ),
 )

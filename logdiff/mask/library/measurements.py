@@ -73,13 +73,23 @@ RULES = in_group(
     Rule(
         "named-measurement",
         rf"(?:(?<![A-Za-z])|(?=[A-Z])){_NOT_CONFIGURED}(?:(?i:(?:{TIME_NAME}|{RATE_NAME}){_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
-        rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)|^(?:real|user|sys) +(?=\d+\.\d))"
+        rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)|^(?:real|user|sys) +(?=\d+\.\d)|(?:in|after|time) (?=\d+\.\d{{3}}))"
         rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:[mnu]?s|sec\w*|min\w*|hours?|days?)\b)",
         "<NUM>",
         tracks="measure",
         why="A number whose name says that it is a time or a rate.",
         examples={"duration_ms: 10.01": "duration_ms: <NUM>", "Latency (us): 8.41": "Latency (us): <NUM>"},
         near_misses=["max_duration=30", "latency: N/A", "learning_rate=0.01", "runtime: 3.11.7"],
+    ),
+    Rule(
+        "access-log-time",
+        r'HTTP/[\d.]+" \d{3} (?:\d+|-) "[^"\n]*+" "[^"\n]*+" \K\d+(?:\.\d+)?$'
+        r"|\] \S+ \S+/\S+ \K\d+(?:/\d+){1,3}/\+?\d+(?= \+?\d+ )",
+        "<NUM>",
+        tracks="measure",
+        why="How long a request took: the one number after the combined log format, and HAProxy's timers.",
+        examples={'"GET / HTTP/1.1" 200 16 "-" "curl" 560': '"GET / HTTP/1.1" 200 16 "-" "curl" <NUM>'},
+        near_misses=['"GET / HTTP/1.1" 200 16'],
     ),
     Rule(
         "resource-usage",

@@ -14,7 +14,7 @@ _SEP = r"(?:/|\\{1,2})"
 _PATH_START = r"(?:(?<![\w.~/\\>-])|(?<=file://)|(?<= -[IL])|(?<=\\n))"
 _NAME = r"[\w.@-]+"
 _NAME_END = r"(?![\w-]|\.\w)"
-_IN_TEMP = r"(?<=(?:[/\\](?:tmp|[Tt]emp|_temp|\.tmp|T|shm)[/\\]|<TMPDIR>)[^\s\"':,]{0,160})"
+_IN_TEMP = r"(?<=(?:[/\\](?:tmp|[Tt]emp|_temp|\.tmp|T|shm)[/\\]|[/\\]\.?te?mp[-_.])[^\s\"':,]{0,160})"
 _UNSPEAKABLE = (
     r"(?=\w{0,10}?(?:\d_?[A-Za-z]|[b-df-hj-np-tv-xz]{4}|q[^u\W]|[jvx][b-df-hj-np-tv-z]|[b-df-hj-np-tv-z][jqxz]"
     r"|[a-z][A-Z](?![a-z]{3})|[A-Z]{2}[a-z]|__|_\b))"

@@ -36,7 +36,7 @@ RULES = in_group(
     ),
     Rule(
         "line-word",
-        rf"""(?:File "[^"\n]{{1,400}}", line |\.{_EXTENSION}["']?(?:[,:]? (?:on |at )?\(?|:)line:? |\.{_EXTENSION} - \S{{1,200}} \(line """
+        rf"""(?:File \\?"[^"\n]{{1,400}}", line |\.{_EXTENSION}["']?(?:[,:]? (?:on |at )?\(?|:)line:? |\.{_EXTENSION} - \S{{1,200}} \(line """
         rf"|\b(?:lineno|line_?[nN]umber|line_no){IS}|\.{_EXTENSION}\W{{1,4}}line{IS})\K\d+(?:,? col(?:umn)? \d+)?",
         "N",
         why="A line number that is spelled out beside a source file, or in a field of its own.",
@@ -46,7 +46,7 @@ RULES = in_group(
     Rule(
         "module-line",
         rf"(?:\b{LEVEL}\]?[ |:-]{{1,12}}[\[(]?(?!localhost)[A-Za-z_][\w.]{{0,200}}+(?<!\.com|\.org|\.net|\.io|\.local|\.internal)(?::[\w<>]{{1,80}}+(?=:\d))?"
-        rf"|\bnode:[a-z_/]{{1,80}}|<(?:anonymous|string|stdin)>|\b(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build)):\K{_DIGITS}(?![\w/]|\.\d)",
+        rf"|(?<=\| )[A-Za-z_][\w.]{{0,200}}+:[\w<>]{{1,80}}+(?=:\d+ - )|\bnode:[a-z_/]{{1,80}}|<(?:anonymous|string|stdin)>|\b(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build)):\K{_DIGITS}(?![\w/]|\.\d)",
         "N",
         why="A line after a logger's or a module's name, or after a build file's.",
         examples={"INFO  shop.cart:28 added": "INFO  shop.cart:N added", "[Makefile:12: all]": "[Makefile:N: all]"},
@@ -54,7 +54,7 @@ RULES = in_group(
     ),
     Rule(
         "gutter",
-        r"^ *+(?:> *)?\K\d{1,6}(?= \|(?: |$))(?![^\n]{0,400}\S +\| [^\n]{0,400} \|(?: |$))",
+        r"^ *+(?:>\K *+|\K)\d{1,6}(?= ?\|(?: |$))(?![^\n]{0,400}\S +\| [^\n]{0,400} \|(?: |$))",
         "N",
         when=rf"\.{_EXTENSION}[:(]\d|^ *\| +\^",
         why="The line number beside a compiler's excerpt of the source.",
@@ -63,7 +63,7 @@ RULES = in_group(
     ),
     Rule(
         "gutter-width",
-        r"^(?: *+(?=N \|(?: |$))| ++(?=--> |::: |= (?:note|help): ))",
+        r"^(?: *+(?=N ?\|(?: |$))| ++(?=--> |::: |= (?:note|help): ))",
         "  ",
         why="A gutter is as wide as its longest line number.",
         examples={"    --> a.rs:103:5": "  --> a.rs:N"},
@@ -73,9 +73,9 @@ RULES = in_group(
         "gutter-margin",
         r"^ ++(?=\|(?: |$))",
         "    ",
-        when=r"^ *(?:> *)?(?:\d+|N) \|(?: |$)",
+        when=r"^ *(?:> *)?(?:\d+|N) ?\|(?: |$)",
         why="The lines of an excerpt that have no number follow the gutter's width.",
-        examples={"103 | go();\n      | ^^": "  N | go();\n    | ^^"},
+        examples={"a.c:103\n103 | go();\n      | ^^": "a.c:N\n  N | go();\n    | ^^"},
         near_misses=["      | ^^"],
     ),
     Rule(
@@ -86,4 +86,14 @@ RULES = in_group(
         examples={"main.go:15 +0x78": "main.go:N +0x<OFFSET>"},
         near_misses=["delta +0x10"],
     ),
+)
+
+EXCERPT_RULE = Rule(
+    "excerpt-line",
+    "",  # excerpts span lines, so logdiff.mask.excerpts finds the numbers
+    "N",
+    group="positions",
+    why="The line numbers of an excerpt that follows a source position.",
+    examples={"main () at a.c:12\n12\t  return 0;": "main () at a.c:N\nN\t  return 0;"},
+    near_misses=["see a.c:N\n12 files checked"],
 )

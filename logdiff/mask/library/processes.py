@@ -15,7 +15,7 @@ RULES = in_group(
     Rule(
         "thread-column",
         rf"<TIMESTAMP>(?: +{LEVEL})?(?: +\d{{1,7}})? \K *\d{{1,20}}(?= [\w./-]+:N\]| [VDIWEF] | --- \[| +\[?{_ANY_LEVEL})"
-        r"|\b(?:9[34]|1[2-4]\d)\d{12}\b(?<![.-]\d{14}|[.-]\d{15})",
+        r"|<TIMESTAMP>[^ \n]{0,24}\[\d{1,7}[\]:]\[?\K\d{1,7}(?=\])|\b(?:9[34]|1[2-4]\d)\d{12}\b(?<![.-]\d{14}|[.-]\d{15})",
         "<TID>",
         tracks="thread",
         why="The thread in a header of glog, logcat or Spring Boot, and a POSIX thread's handle in decimal.",
@@ -29,8 +29,8 @@ RULES = in_group(
         "process-column",
         rf"(?:{_HEADER}[\[(] *\K\d{{2,7}}(?=[\])]|[:/][A-Za-z<])(?<!\W[1-5]\d\d(?=\] [A-Z]{{3,7}} /))"
         rf"|{_HEADER}\[\K\d(?=\] \[?{_ANY_LEVEL})|^\[\K(?:\d{{4,7}}(?=\] )|\d{{1,3}}(?=\] \[?(?:<TIMESTAMP>|{_ANY_LEVEL})))"
-        r"|(?:<TIMESTAMP> (?:\S+ )?|^(?=\S{1,80}\d{3}\]))[A-Za-z][\w./()-]{0,80}\[\K\d{1,7}(?=\]:(?: |$))(?<!make\[\d)|^(?:==|--)\K\d{1,7}(?===|--)"
-        r"|<TIMESTAMP> #\K\d{1,7}(?=\])|\] \K\d{1,7}#\d{1,7}(?=: )|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|\(node:\K\d+(?=\))"
+        r"|(?:<TIMESTAMP> (?:\S+ )?|^(?=\S{1,80}\d{3}\]))[A-Za-z][\w./()-]{0,80}\[\K\d{1,7}(?=\]:(?: |$)|(?<=\d{3})\] )(?<!make\[\d)|^(?:==|--)\K\d{1,7}(?===|--)"
+        r"|(?:<WORKER>|Process|Thread)[\[(:]\K\d{2,7}\b|<\K0\.\d{1,7}\.\d(?=>)|<TIMESTAMP> #\K\d{1,7}(?=\])|\] \K\d{1,7}#\d{1,7}(?=: )|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|\(node:\K\d+(?=\))"
         rf"|(?<![\w.]) *\d{{2,7}}(?= +<TID>)(?<! \d\d\d(?=  ))|<TIMESTAMP>\]? [|-] \K\d{{3,7}}(?= [|-] )(?<! [1-5]\d\d)|^\d{{4,7}}(?= +<TIMESTAMP>))",
         "<PID>",
         tracks="thread",
@@ -44,7 +44,7 @@ RULES = in_group(
     Rule(
         "thread-field",
         rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}|\[(?i:tid|thread) +|\bThreadId\()"
-        r"\K(?:0x)?\d[\da-f]{0,19}\b",
+        r"\K(?:(?:0x)?\d[\da-f]{0,19}|(?<=(?i:tid)=)[a-z\d]{2,12})\b",
         "<TID>",
         tracks="thread",
         why="A field that holds a thread's id.",
@@ -93,4 +93,14 @@ RULES = in_group(
         examples={"18:36:30 [19325] 6b390e96.4b7d LOG: up": "<TIMESTAMP> [<PID>] <SESSION> LOG: up"},
         near_misses=["object 6b390e96.4b7d"],
     ),
+)
+
+ECHO_RULE = Rule(
+    "process-echo",
+    "",  # the ids differ from log to log, so logdiff.mask.normalized finds them
+    "<PID>",
+    group="processes",
+    why="A number of four digits or more that is a process or thread id in some line's header.",
+    examples={"==21419== wrote core.21419": "==<PID>== wrote core.<PID>"},
+    near_misses=["wrote core.21419"],
 )

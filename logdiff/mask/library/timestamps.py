@@ -64,7 +64,7 @@ RULES = in_group(
     Rule(
         "epoch",
         rf"(?={_EPOCH})(?<![A-Za-z\d]|\d\.)(?:{_EPOCH}(?:\.\d{{1,9}}|(?:\d{{3}}){{1,3}})(?<!(?i:size|bytes|count|seed|_id)\W{{1,4}}\d{{13,19}})"
-        rf"|(?:^|(?<=[\w>][-_.]|\[|{_TIME_NAME}\W{{1,4}})){_EPOCH})(?![A-Za-z\d]| bytes)"
+        rf"|(?:^|(?<=[\w>][-_.]|\[| \(|{_TIME_NAME}\W{{1,4}})){_EPOCH})(?![A-Za-z\d]| bytes)"
         rf"|{_TIME_NAME}{IS}\K1\.[4-9]\d{{6,}}[eE]\+?0?9",
         "<TIMESTAMP>",
         why="Time since 1970. Whole seconds need a name beside them, as they look like any other number.",
