@@ -100,7 +100,11 @@ def _truncation(alignment: Alignment, items: list[Item]) -> Iterator[Finding]:
 
 def _repeats(alignment: Alignment, items: list[Item]) -> Iterator[Finding]:
     for side, kind in ((alignment.old, "removed"), (alignment.new, "added")):
-        spare = {item.entry: item for item in items if item.kind == kind and item.alarm != severity.OUTCOME}
+        spare = {
+            item.entry: item
+            for item in items
+            if item.kind == kind and item.alarm != severity.OUTCOME and re.search(r"\w", item.entry.text)
+        }
         for run in runs_of_copies(side, set(spare)):
             extra = [spare[entry] for entry in run if entry in spare]
             counts = (len(run), len(run) - len(extra))

@@ -79,6 +79,8 @@ def unshield(text: str) -> str:
 
 
 def _apply_built_in(rule: Rule, data: bytes) -> tuple[bytes, int]:
+    if rule.needs and not patterns.occurs(rule.needs, data):
+        return data, 0
     if rule.action == "drop":
         return patterns.substitute(f"{rule.pattern}.*", encode(DROPPED), data)
     return patterns.substitute(rule.pattern, b"\xff$0\xff" if rule.tracks else encode(rule.placeholder), data)

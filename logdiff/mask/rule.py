@@ -51,6 +51,7 @@ class Rule(NamedTuple):
     group: str = USER
     tracks: Tracks | None = None
     when: str = ""  # the rule applies only to logs whose start holds this pattern
+    needs: str = ""  # something quicker to find that every line with a match holds
     until: str = ""  # the last line of a block
     body: str = ""  # the lines that are still dropped from a block that never ends
     tolerance: Tolerance | None = None

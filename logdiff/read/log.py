@@ -72,7 +72,8 @@ class Log:
             for piece in range(pieces):
                 file.seek(max(0, self.size - size) * piece // max(1, pieces - 1))
                 data = file.read(size)
-                found.append(data[data.find(b"\n") + 1 if piece else 0 :].rpartition(b"\n")[0] or data)
+                whole = data.rpartition(b"\n")[0] if file.tell() < self.size else data
+                found.append((whole.partition(b"\n")[2] if piece else whole) or data)
         return clean(b"\n".join(found) + b"\n")
 
     def _lines_of(self, extent: Extent) -> list[bytes]:

@@ -60,8 +60,9 @@ def _drop_frames(line: bytes) -> bytes:
     kept, dropped = [], False
     for index, frame in enumerate(frames):
         redrawn = shapes[index] == shapes[index + 1] or (index > 0 and shapes[index] == shapes[index - 1])
-        if (redrawn or re.search(_PROGRESS, frame)) and not re.search(_MESSAGE, frame):
-            dropped = True
+        completed = set(frame.split()) <= set([*frames[index + 1 : index + 2], last][0].split())  # so nothing is lost
+        if completed or ((redrawn or re.search(_PROGRESS, frame)) and not re.search(_MESSAGE, frame)):
+            dropped = dropped or bool(frame.strip())
         elif frame.strip():
             kept.append(frame.rstrip())
     return "\r".join([*kept, last]).rstrip().encode() + OVERDRAWN * dropped

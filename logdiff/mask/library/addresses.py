@@ -38,9 +38,9 @@ RULES = in_group(
     ),
     Rule(
         "identity-hash",
-        r"@\K(?<=[A-Z][\w$]{0,60}@|;@|<ADDR>@)[0-9a-f]{5,8}(?![\w-]|\.\w)",
+        r"@\K(?<=[A-Z][\w$]{0,60}@|;@|<ADDR>@)[0-9a-f]{5,8}(?![\w-]|\.\w)|#(?:Reference|Ref|Port)<\K[\d.]+(?=>)",
         "<ADDR>",
-        why="What the JVM prints for an object without a `toString`.",
+        why="What the JVM prints for an object without a `toString`, and Erlang for a reference.",
         examples={"cart=shop.Cart@1b6d3586": "cart=shop.Cart@<ADDR>"},
         near_misses=["actions/checkout@a81bbbf", "mail Ann@decade.org"],
     ),

@@ -55,7 +55,7 @@ RULES = in_group(
         "xdist-start",
         r"^\S+\.py::\S",
         action="unordered",
-        when=r"^\[gw(?:\d|<)",
+        when=r"^\[gw[\d<]",
         why="pytest-xdist names each test when some worker starts it.",
         examples={"a.py::test_x\n[gw0] PASSED a.py::test_x": ""},
         near_misses=["a.py::test_x PASSED"],

@@ -2,6 +2,8 @@
 
 Built-in patterns run over many lines at once, so none may match a line feed: write `[ \\t]`, never `\\s`. They hold no
 groups; `\\K` marks where the masked text starts. Their syntax is what PCRE2 and `regex` have in common.
+
+For speed, start a pattern with a literal or with a cheap test that most places fail, and put look-behinds last.
 """
 
 LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRIT(?:ICAL)?|FATAL|SEVERE|FINE|LOG)"
@@ -38,8 +40,8 @@ NOT_A_SETTING = (
     rf"|(?<!(?i:{_SETTINGS}){_THEN})(?!(?={_ROUND})(?<=(?i:{_PLANS}){_THEN})))"
 )
 
-# How RSpec, Jasmine, Minitest, ExUnit, PHPUnit, GoogleTest, Catch2, Go, Ginkgo and pytest say that they shuffle.
+# How test runners say that they shuffle.
 SHUFFLE_SEED = (
-    r"(?:Randomized with seed |Run options: --seed |ExUnit with seed: |Random [Ss]eed: +|orders with a seed of "
-    r"|Randomness seeded to: |-test\.shuffle |Using --random(?:ly|-order)-seed=|--random=true --seed=)"
+    r"(?:Random(?:i[sz]ed with|i[sz]ing [^\n]{1,30}?|ness)? [Ss]eed(?: of|ed to)?:? +|Run options: --seed |ExUnit with seed: "
+    r"|-test\.shuffle |--random(?:ly|-order)-seed=|--random=true --seed=)"
 )

@@ -4,15 +4,18 @@ from logdiff.mask.library.fragments import IS, SHUFFLE_SEED
 from logdiff.mask.rule import Rule, in_group
 
 _HEX = "[0-9a-fA-F]"
-_PER_RUN = (
-    r"(?:(?:req|request|trace|span|parent|correlation|session|conn|connection|txn?|transaction|invocation|execution|run|call"
-    r"|message|msg|event|container|operation)[-_. ]?id|idempotency[-_]?key|nonce|traceparent|\brid|\bsid|\bcid)"
+_OF_A_RUN = (
+    r"(?i:req|request|trace|span|parent|correlation|session|conn|connection|txn?|transaction|invocation|execution|run"
+    r"|call|message|msg|event|container|operation)"
 )
-_MAYBE_PER_RUN = r"(?:[-_.]id|\b[a-z]?id|\b(?:run|req|request|trace|span|session|txn|job|task|container))"
-_CONTENT = r"(?<!(?i:commit|build|image|git|rev|revision|tree|blob|key|model|version|layer)[-_. ]?(?i:id))"
+_OF_CONTENT = r"(?i:commit|build|image|git|rev|revision|tree|blob|key|model|version|layer)"
+_PREFIX = r"(?:[a-z]{2,8}[-_](?=[\w-]{8}))?+"  # as in req_8f3a…
+_ANY_ID = rf"(?:{IS}| ){_PREFIX}(?!0+\b|[a-z_-]++(?!\w)(?<![a-f]{{8}})|\d{{1,7}}\b)\K[\w-]{{6,128}}+"
+_HEX_ID = r"(?=[a-f]{0,31}\d)(?=\d{0,31}[a-f])[0-9a-f]{6,32}\b"
 _GENERATED = "[bcdfghjklmnpqrstvwxz2456789]"  # what Kubernetes adds to the name of a pod
 # Letters and digits that alternate, or cases that do, as no word or counter has them.
-RANDOM = r"(?=[\w-]{0,40}?(?:\d[A-Za-z]+\d|[a-z]\d+[A-Za-z]|[A-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]))"
+_RANDOM = r"(?=[\w-]{0,40}?(?:\d[A-Za-z]+\d|[a-z]\d+[A-Za-z]|[A-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]))"
+_RANDOM_ID = rf"(?:{IS}| #?){_PREFIX}{_RANDOM}\K[A-Za-z0-9]{{8,64}}+(?![\w-])"
 
 RULES = in_group(
     "ids",
@@ -27,12 +30,12 @@ RULES = in_group(
     ),
     Rule(
         "request-id",
-        rf"(?:(?i:{_PER_RUN})(?:{IS}| )(?:[a-z]{{2,8}}[-_](?=[\w-]{{8}}))?+(?!0+\b|[a-z_-]+(?![\w-])(?<![a-f]{{8}})|\d{{1,7}}\b)\K[\w-]{{6,128}}+"
-        rf"|(?:(?i:{_MAYBE_PER_RUN})|[a-z]I[dD]){_CONTENT}(?:{IS}| #?)(?:[a-z]{{2,8}}[-_])?+{RANDOM}\K[A-Za-z0-9]{{8,64}}+(?![\w-])"
-        r"|\b(?:req|job|run|txn|sess|task|trace)[-_]\K(?=[a-f]{0,31}\d)(?=\d{0,31}[a-f])[0-9a-f]{6,32}\b"
-        r"|(?:\buid\W{1,4}|(?:^|\] ?|\dZ? |[A-Z]{4} )\[)\K(?=[a-f]{0,31}\d)(?=\d{0,31}[a-f])[0-9a-f]{7,32}(?=[\]\"]| |$)"
-        rf"|[a-z]-(?:{_GENERATED}{{8,10}}-\K{_GENERATED}{{5}})(?![\w-])"
-        r"|\b0[01][0-9A-HJKMNP-TV-Z]{24}\b(?<!\d{16}))(?![/]|\.\w)",
+        rf"(?:[Ii][Dd](?=\W)(?:(?<={_OF_A_RUN}[-_. ]?..|\b[rsc]id){_ANY_ID}|(?<=\buid)\W{{1,4}}\K{_HEX_ID}"
+        rf"|(?<=\b..|\b[a-z]id|[-_.]..|[a-z]I.)(?<!{_OF_CONTENT}[-_. ]?..){_RANDOM_ID})"
+        rf"|(?<![A-Za-z])(?i:(?=r[ue]|s[pe]|t[rxa]|jo|no|id|co))(?:(?i:idempotency[-_]?key|nonce|traceparent){_ANY_ID}"
+        rf"|(?i:run|req|request|trace|span|sess|session|txn|job|task|container)(?:{_RANDOM_ID}|[-_]\K{_HEX_ID}))"
+        rf"|\[(?=[0-9a-f]{{7,32}}\])(?<=^.|\].|\] .|[\dZ] .|[A-Z]{{4}} .)\K{_HEX_ID}"
+        rf"|-{_GENERATED}{{8,10}}-\K{_GENERATED}{{5}}(?![\w-])|\b0[01][0-9A-HJKMNP-TV-Z]{{24}}\b(?<!\d{{16}}))(?!/|\.\w)",
         "<ID>",
         tracks="object",
         why="A value that is named as the id of a request, trace, session or run; under a vaguer name, one that looks random.",

@@ -18,9 +18,7 @@ TIME_NAME = (
     r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing|query|build|load|compile|wait|self|cum|tot)[-_ ]?time"
     r"|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns))"
 )
-RATE_NAME = (
-    r"(?:speed|throughput|[qrtf]ps|[gtm]flops|ops|iops|[a-z]{1,16}[-_ ]per[-_ ]s(?:ec(?:ond)?)?|[a-z]{1,16}/s(?:ec)?)"
-)
+RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|ops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?|/s(?:ec)?))"
 USAGE_NAME = (
     r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)|(?:cpu|mem|memory|heap)[-_ ]?"
     r"(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
@@ -28,15 +26,13 @@ USAGE_NAME = (
 _UNIT_SUFFIX = (
     r"(?:[-_ ]?(?:time|[mnu]?s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
 )
-_NOT_CONFIGURED = (
-    r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock)[-_ ])"
-)
+_NOT_CONFIGURED = r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock)[-_ ]\w{2,24}\W{1,4})"
 
 RULES = in_group(
     "measurements",
     Rule(
         "occasional-duration",
-        r" \((?:\d+(?:\.\d+)? ?m?s)\)$(?<=(?:✓|✔|√|✕|✗|^ {0,2}PASS|^ {0,2}FAIL) [^\n]{1,240})",
+        r"^[ \t]*+(?:✓|✔|√|✕|✗|PASS|FAIL) [^\n]{1,400}\K \(\d+(?:\.\d+)? ?m?s\)$",
         why="Jest, Mocha and their kin print a test's time only when it was slow.",
         examples={"  ✓ adds (1 ms)": "  ✓ adds"},
         near_misses=["  ✓ adds (2 cases)"],
@@ -72,8 +68,10 @@ RULES = in_group(
     ),
     Rule(
         "named-measurement",
-        rf"(?:(?<![A-Za-z])|(?=[A-Z])){_NOT_CONFIGURED}(?:(?i:(?:{TIME_NAME}|{RATE_NAME}){_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
-        rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)|^(?:real|user|sys) +(?=\d+\.\d)|(?:in|after|time) (?=\d+\.\d{{3}}))"
+        rf"(?:(?<![A-Za-z])|(?=[A-Z]))(?=[A-Za-z]++(?:[-_/]| ?[(\[]|\\?[\"']|[ \t]*+[=:\d]| (?i:time|per|taken|spent|elapsed)))"
+        rf"(?:(?i:(?:{TIME_NAME}|{RATE_NAME}){_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
+        rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
+        rf"|^(?:real|user|sys) +(?=\d+\.\d)|(?:in|after|time) (?=\d+\.\d{{3}}))(?=\d){_NOT_CONFIGURED}"
         rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:[mnu]?s|sec\w*|min\w*|hours?|days?)\b)",
         "<NUM>",
         tracks="measure",
@@ -83,7 +81,7 @@ RULES = in_group(
     ),
     Rule(
         "access-log-time",
-        r'HTTP/[\d.]+" \d{3} (?:\d+|-) "[^"\n]*+" "[^"\n]*+" \K\d+(?:\.\d+)?$'
+        r'HTTP/[\d.]+" \d{3} (?:\d+|-) "[^"\n]*+" "[^"\n]*+" \K\d+(?:\.\d+)?(?=$| [A-Za-z\"])'
         r"|\] \S+ \S+/\S+ \K\d+(?:/\d+){1,3}/\+?\d+(?= \+?\d+ )",
         "<NUM>",
         tracks="measure",
@@ -93,9 +91,10 @@ RULES = in_group(
     ),
     Rule(
         "resource-usage",
-        rf"(?<![A-Za-z])(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
+        r"(?<![A-Za-z])(?i:(?=[mpvrufachl])(?=m[ae]|pe|vm|rs|us|fr|av|re|cp|he|lo|fi))"
+        rf"(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
         rf"\K{NUMBER}(?:{_SIZE}|%)?(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}"
-        r"|\b\d[\d.]{0,12}(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)",
+        r"|\b\d[\d.]{0,12}+(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)",
         "<NUM>",
         why="Memory and processor use.",
         examples={"peak_rss=48.2MB": "peak_rss=<NUM>", "cpu: 93%": "cpu: <NUM>"},
@@ -103,9 +102,10 @@ RULES = in_group(
     ),
     Rule(
         "timing-breakdown",
-        rf"(?=\d+\.\d)(?<![\w.]){DECIMAL}(?=[^\s()]{{0,100}}(?:<DURATION>|\] seconds))(?=[=/,\]+])"
-        rf"|(?<=<DURATION> ± |<DURATION> \+/- ){DECIMAL}|{DECIMAL}(?= (?:±|\+/?-) <DURATION>)|(?<= <)\d+\.\d{{6}}(?=>$)"
-        r"|^Benchmark\S+[ \t]+\K\d+(?=[ \t]+<RATE>)|\(\K *\d+\.\d+ usr [^()\n]{1,80} CPU(?=\))|\d+(?= wallclock secs)",
+        rf"{NUMBER_START}(?:(?=\d+\.\d){DECIMAL}(?=[=/,\]+])(?=[^\s()]{{0,100}}(?:<DURATION>|\] seconds))"
+        rf"|(?<=<DURATION> ± |<DURATION> \+/- ){DECIMAL}|{DECIMAL}(?= (?:±|\+/?-) <DURATION>| wallclock secs)"
+        r"|(?<= <)\d+\.\d{6}(?=>$)|(?=\d++[ \t]++<RATE>)(?<=^Benchmark\S{1,200}[ \t]{1,30})\d+"
+        r"|\d++\.\d+ usr [^()\n]{1,80} CPU(?=\)))",
         "<NUM>",
         why="Numbers that share a time's unit, and the times that strace, Go's benchmarks and Perl print without one.",
         examples={

@@ -26,7 +26,8 @@ TEMPORARY = in_group(
     "temporary",
     Rule(
         "temp-folder",
-        _PATH_START
+        r"(?=[/<]|[A-Z]:)"
+        + _PATH_START
         + r"(?:(?:/private)?/var/folders/[\w+-]{2}/[\w+-]+/T|(?:<HOME>|[A-Za-z]:[/\\]+Users[/\\]+[\w.~-]+)[/\\]+AppData[/\\]+Local[/\\]+Temp)\b",
         "/tmp",
         why="The temporary folder of macOS and of Windows is written as on Linux.",
@@ -45,18 +46,30 @@ TEMPORARY = in_group(
     ),
     Rule(
         "temp-suffix",
-        rf"(?:(?<=[-_./])(?=\w{{6,12}}+){_UNSPEAKABLE}(?:[a-z0-9_]{{8}}|[A-Za-z0-9]{{6}}|(?=[a-z]*[A-Z\d])[A-Za-z0-9]{{7,12}})(?!\w)"
-        rf"|(?<=[-_./])(?=[a-f]*\d)[0-9a-f]{{13,32}}\b|(?<![\d])(?!000)\d{{7,20}}(?!\d)|(?<=[-_.])[1-9]\d{{3,6}}(?![\w])(?<=(?:tmp|[Tt]emp)/[^/\s]{{1,60}})(?<!\D20\d\d|000)(?:-[a-z0-9]{{4,8}}\b)?"
-        rf"|(?<=/tmp/[a-z]{{2,16}})(?=[A-Za-z0-9]{{6}}\b)(?=[a-z0-9]*[A-Z]){_UNSPEAKABLE}\w{{6}}){_IN_TEMP}",
+        r"(?=[-_./\d])(?:"
+        rf"[-_./](?=\w{{6}})\K(?:{_UNSPEAKABLE}(?:[a-z0-9_]{{8}}|[A-Za-z0-9]{{6}}|(?=[a-z]*[A-Z\d])[A-Za-z0-9]{{7,12}})(?!\w)"
+        r"|(?=[a-f]*\d)[0-9a-f]{13,32}\b)|(?<!\d)(?!000)\d{7,20}(?!\d)"
+        r"|[-_.]\K[1-9]\d{3,6}(?!\w)(?<=(?:tmp|[Tt]emp)/[^/\s]{1,60})(?<!\D20\d\d|000)(?:-[a-z0-9]{4,8}\b)?"
+        rf"|/tmp/[a-z]{{2,16}}\K(?=[A-Za-z0-9]{{6}}\b)(?=[a-z0-9]*[A-Z]){_UNSPEAKABLE}\w{{6}}){_IN_TEMP}",
         "<TMP>",
+        needs=r"[/\\](?:\.?[Tt]e?mp|_temp|T|shm)\b|/tmp_",
         why="A part of a name below a temporary folder that looks random.",
         examples={"/tmp/sync-q0stok9y/a.bin": "/tmp/sync-<TMP>/a.bin", "/tmp/syncer1270238954": "/tmp/syncer<TMP>"},
         near_misses=["/tmp/app-settings", "/tmp/model_resnet50", "/srv/sync-q0stok9y"],
     ),
     Rule(
+        "mktemp-suffix",
+        rf"\.\K(?=[A-Za-z0-9]{{6}}(?:[/\s\"']|$))(?=[A-Z\d]*+[a-z])(?=[a-z\d]*+[A-Z])(?![A-Z]?[a-z]+(?:[A-Z][a-z]+)*\d*\b){_UNSPEAKABLE}\w{{6}}"
+        r"(?<=/[\w.-]{1,40}\.\w{6})",
+        "<TMP>",
+        why="Six random letters and digits at the end of a name in any folder, as `mktemp name.XXXXXX` gives.",
+        examples={"/srv/stage.MnaqtU/site": "/srv/stage.<TMP>/site"},
+        near_misses=["/srv/app.Config/site", "net/http.toJson"],
+    ),
+    Rule(
         "ephemeral-port",
-        r"(?:(?:\d\.\d{1,3}|localhost|\]|::1?|<HOST>):|(?i:(?<![a-z])port|[a-z]Port)(?:" + IS + r"| )|\d', |\.\d{1,3}#)"
-        rf"\K(?!\d\d000|5005\d|61616|65535){EPHEMERAL_PORT}(?!\w|\.\d)",
+        rf"(?=[3-6]\d{{4}})(?<!\w)(?!\d\d000|5005\d|61616|65535)(?={EPHEMERAL_PORT}(?!\w|\.\d))"
+        rf"(?<=(?:\d\.\d{{1,3}}|localhost|\]|::1?|<HOST>):|(?:(?<![A-Za-z])(?i:port)|[a-z]Port)(?:{IS}| )|\d', |\.\d{{1,3}}#)\d+",
         "<PORT>",
         why="A port from the range that the system hands out.",
         examples={"accepted 127.0.0.1:51234": "accepted 127.0.0.1:<PORT>"},
@@ -108,8 +121,8 @@ def machine_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], us
         ),
         Rule(
             "host-name",
-            rf"(?<![\w.-]){distinctive_host}{_NAME_END}|(?:@|://|\bon |(?i:host(?:name)?)(?:{IS}| ))\K{host}{_NAME_END}"
-            rf"|<TIMESTAMP> \K(?!\[?[A-Z]{{3,8}}\b)[\w.-]+(?= [\w./()-]+\[(?:\d+|<PID>)\]: )",
+            rf"{host}{_NAME_END}(?<=(?<![\w.-]){distinctive_host}|(?:@|://|\bon |(?i:host(?:name)?)(?:{IS}| )){host})"
+            rf"|<TIMESTAMP> \K(?!\[?[A-Z]{{3,8}}\b)[\w.-]++(?= [\w./()-]++\[(?:\d+|<PID>)\]: )",
             "<HOST>",
             why="This machine's name and those in `hosts`, where they stand as a host, and the host in a syslog header.",
             examples={"Mar  9 23:59:58 box cron[812]: run": "<TIMESTAMP> <HOST> cron[<PID>]: run"},
@@ -117,8 +130,8 @@ def machine_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], us
         ),
         Rule(
             "user-name",
-            rf"(?:(?i:\buser(?:name)?|\blogin|\bowner|\blogname)(?:{IS}| [\"']?)|\b(?:running|logged in) as )\K{login}{_NAME_END}"
-            rf"|(?<![\w.-]){login}(?=@<HOST>)",
+            rf"(?={login}{_NAME_END})(?<![\w.-])(?:(?=[^@\s]+@<HOST>)"
+            rf"|(?<=(?i:\buser(?:name)?|\blogin|\bowner|\blogname)(?:{IS}| [\"']?)|\b(?:running|logged in) as )){login}",
             "<USER>",
             why="The name of whoever runs logdiff, where it stands as a user.",
             examples={f"user={user}": "user=<USER>"} if user and user not in _COMMON_NAMES else {},
@@ -128,7 +141,8 @@ def machine_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], us
 
 
 def _any(patterns: Iterable[str]) -> str:
-    return "(?:{})".format("|".join(sorted(set(patterns), key=lambda pattern: (-len(pattern), pattern))) or "(?!)")
+    """Matches any of these or, if there are none, a byte that UTF-8 never has."""
+    return "(?:{})".format("|".join(sorted(set(patterns), key=lambda pattern: (-len(pattern), pattern))) or "\\xff")
 
 
 def _folder(path: str) -> str:

@@ -6,13 +6,13 @@ from logdiff.mask.rule import Rule, in_group
 _EXTENSION = (
     r"(?:c(?:c|pp|xx|s|u|uh|lj[sc]?|make|js|r|ss|ts)?|h(?:h|pp|xx|s|rl|tml)?|p(?:y[xi]?|x[id]|hp|[lm]|s1|roto|as)|go|gradle|groovy"
     r"|r(?:[sb]|ake)|j(?:ava|sx?|l)|t(?:sx?|f|cl)?|m(?:js|ts|m|l|k)?|k(?:ts?)|s(?:cala|wift|h|ql|velte|ol|v|css)?|e(?:xs?|rl|rb|l)"
-    r"|lua|dart|d|zig|nim|nix|v(?:ue|b|hd)?|f(?:s|90)?|b(?:zl|azel|ash|ats)|in[cl]|ipp|tcc|feature|[RS]|ya?ml)"
+    r"|lua|dart|d|zig|nim|nix|v(?:ue|b|hd)?|f(?:s|90)?|b(?:zl|azel|ash|ats)|in[cl]|ipp|tcc|feature|[RS]|ya?ml|rst|md|tex|adoc|xml|toml|robot|j2|less|elm|purs|rkt|scm|lisp|awk|asm|odin|gleam|mojo|star|bicep)"
 )
 # Some extensions are also countries, and then the number may be a port.
 _NOT_A_HOST = (
-    r"(?!(?<=\.(?:cc|py|rs|pl|pm|sh|ml|mk|tf|cr|cu|sv|mm):)"
+    r"(?!(?=(?:\d{4,5}|443|80|2[125]|53)(?![\d\]]|:\d))(?<=\.(?:cc|py|rs|pl|pm|sh|ml|mk|tf|cr|cu|sv|mm):)"
     r"(?<=(?:[ =@\"'][a-z\d-]{1,20}\.(?!pb\.)|://|(?:dial|host|tcp|connect to|connecting to|connected to)[ =])[a-z\d.-]{1,30}\...:)"
-    r"\d{2,5}(?![\d:]\d))"
+    r")"
 )
 _DIGITS = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
 
@@ -28,9 +28,9 @@ RULES = in_group(
     ),
     Rule(
         "file-bracket",
-        rf"\.{_EXTENSION}(?:\(\K\d+(?:, ?\d+){{0,3}}(?=\))|:\[\K\d+,\d+(?=\]))",
+        rf"\.{_EXTENSION}(?:\(\K\d+(?:, ?\d+){{0,3}}(?=\))|:\[\K\d+,\d+(?=\])|(?:#L| @ )\K\d+)|\[L#\K\d+(?=\])",
         "N",
-        why="The forms of MSVC, TypeScript, PHP and Maven.",
+        why="The forms of MSVC, TypeScript, PHP, Maven, ExUnit and links to code.",
         examples={"a.cpp(12,5): warning C4101": "a.cpp(N): warning C4101", "A.java:[82,44] oops": "A.java:[N] oops"},
         near_misses=["called retry(3)"],
     ),
@@ -45,8 +45,9 @@ RULES = in_group(
     ),
     Rule(
         "module-line",
-        rf"(?:\b{LEVEL}\]?[ |:-]{{1,12}}[\[(]?(?!localhost)[A-Za-z_][\w.]{{0,200}}+(?<!\.com|\.org|\.net|\.io|\.local|\.internal)(?::[\w<>]{{1,80}}+(?=:\d))?"
-        rf"|(?<=\| )[A-Za-z_][\w.]{{0,200}}+:[\w<>]{{1,80}}+(?=:\d+ - )|\bnode:[a-z_/]{{1,80}}|<(?:anonymous|string|stdin)>|\b(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build)):\K{_DIGITS}(?![\w/]|\.\d)",
+        rf":(?=\d)(?<=[A-Za-z_>].|[A-Za-z_]\d.)(?={_DIGITS}(?![\w/]|\.\d))(?<!localhost:|\.com:|\.org:|\.net:|\.io:|\.local:|\.internal:)"
+        r"(?<=Makefile:|CMakeLists\.txt:|Dockerfile:|BUILD:|meson\.build:|<anonymous>:|<string>:|<stdin>:|node:[a-z_/]{1,80}:"
+        rf"|\| [A-Za-z_][\w.]{{0,80}}:[\w<>]{{1,60}}:|{LEVEL}\]?[ |:-]{{1,12}}[\[(]?[A-Za-z_][\w.]{{0,100}}(?::[\w<>]{{1,60}})?:)\K{_DIGITS}",
         "N",
         why="A line after a logger's or a module's name, or after a build file's.",
         examples={"INFO  shop.cart:28 added": "INFO  shop.cart:N added", "[Makefile:12: all]": "[Makefile:N: all]"},

@@ -27,11 +27,16 @@ RULES = in_group(
     ),
     Rule(
         "process-column",
-        rf"(?:{_HEADER}[\[(] *\K\d{{2,7}}(?=[\])]|[:/][A-Za-z<])(?<!\W[1-5]\d\d(?=\] [A-Z]{{3,7}} /))"
-        rf"|{_HEADER}\[\K\d(?=\] \[?{_ANY_LEVEL})|^\[\K(?:\d{{4,7}}(?=\] )|\d{{1,3}}(?=\] \[?(?:<TIMESTAMP>|{_ANY_LEVEL})))"
-        r"|(?:<TIMESTAMP> (?:\S+ )?|^(?=\S{1,80}\d{3}\]))[A-Za-z][\w./()-]{0,80}\[\K\d{1,7}(?=\]:(?: |$)|(?<=\d{3})\] )(?<!make\[\d)|^(?:==|--)\K\d{1,7}(?===|--)"
-        r"|(?:<WORKER>|Process|Thread)[\[(:]\K\d{2,7}\b|<\K0\.\d{1,7}\.\d(?=>)|<TIMESTAMP> #\K\d{1,7}(?=\])|\] \K\d{1,7}#\d{1,7}(?=: )|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|\(node:\K\d+(?=\))"
-        rf"|(?<![\w.]) *\d{{2,7}}(?= +<TID>)(?<! \d\d\d(?=  ))|<TIMESTAMP>\]? [|-] \K\d{{3,7}}(?= [|-] )(?<! [1-5]\d\d)|^\d{{4,7}}(?= +<TIMESTAMP>))",
+        r"(?=\d)(?<![\w.])(?:"
+        rf"(?=\d{{2,7}}(?:[\])]|[:/][A-Za-z<]))(?![1-5]\d\d\] [A-Z]{{3,7}} /)(?<={_HEADER}[\[(] {{0,6}})\d+"
+        rf"|(?=\d\] \[?{_ANY_LEVEL})(?<={_HEADER}\[)\d"
+        rf"|(?<=^\[)(?:\d{{4,7}}(?=\] )|\d{{1,3}}(?=\] \[?(?:<TIMESTAMP>|{_ANY_LEVEL})))"
+        r"|(?<=[\w)]\[)(?=\d{1,7}\]:(?: |$)|\d{3,7}\] )(?<!make\[)"
+        r"(?:(?<=<TIMESTAMP> (?:\S{1,64} )?[\w./()-]{1,80}\[)|(?=\d{3})(?<=^[\w./()-]{1,80}\[))\d+"
+        r"|(?<=^==|^--)\d{1,7}(?===|--)|(?<=<TIMESTAMP> #)\d{1,7}(?=\])|(?<=\] )\d{1,7}#\d{1,7}(?=: )"
+        r"|(?<=Process[\[(:]|Thread[\[(:]|<WORKER>[\[(:]|\(node:)\d{2,7}\b|(?<=<)0\.\d{1,7}\.\d(?=>)"
+        r"|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|^\d{4,7}(?= +<TIMESTAMP>)|\d{2,7}(?= +<TID>)"
+        r"|(?<=<TIMESTAMP> [|-] |<TIMESTAMP>\] [|-] )(?![1-5]\d\d )\d{3,7}(?= [|-] ))",
         "<PID>",
         tracks="thread",
         why="The process in a header: syslog, PostgreSQL, nginx, Redis, Ruby, Valgrind and the like.",
@@ -43,7 +48,7 @@ RULES = in_group(
     ),
     Rule(
         "thread-field",
-        rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}|\[(?i:tid|thread) +|\bThreadId\()"
+        rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}|[\[:](?i:tid|thread) +|\bThreadId\()"
         r"\K(?:(?:0x)?\d[\da-f]{0,19}|(?<=(?i:tid)=)[a-z\d]{2,12})\b",
         "<TID>",
         tracks="thread",
@@ -62,7 +67,9 @@ RULES = in_group(
     ),
     Rule(
         "worker-number",
-        rf"(?:{_POOL}[-_#]|(?i:(?<![\w-])(?:worker|thread))(?:[ =]|_id=| #)?|\[gw|ForkJoinPool-\d+-worker-)\K\d{{1,4}}(?![\w.%]|-\d|-thread| (?:of|threads|workers)\b)(?<!(?:max|min|num|per)[-_ ]worker.\d)",
+        rf"(?=\d)(?<=[-_# =drwDR])(?=\d{{1,4}}+(?![\w.%]|-\d|-thread| (?:of|threads|workers)\b))"
+        rf"(?:(?<=[-_#])(?<={_POOL}.)|(?<=[drwDR][ =#]|[drwDR]| #)(?<=(?<![\w-])(?i:worker|thread)(?:[ =]|_id=| #)?|\[gw))"
+        r"(?<!(?:max|min|num|per)[-_ ]worker.)\d+",
         "<WORKER>",
         tracks="thread",
         why="A pool deals its jobs to whichever worker is free.",

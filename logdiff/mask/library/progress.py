@@ -8,10 +8,13 @@ RULES = in_group(
     "progress",
     Rule(
         "progress-line",
-        r"^(?![^\n]{0,400}(?i:warn|error|fail))(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing|Updating) (?:objects|deltas|files): +\d\d?%"
+        r"^(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing|Updating) (?:objects|deltas|files): +\d\d?%"
         r"|Progress \(\d+\): |\(Reading database \.\.\. (?:\d+%)?$|Received \d+ of \d+ \(\d\d?\.\d%\)"
-        r"|[^\n]{0,120}?(?:(?<!\d)\d\d?%\|[^|\n]{0,600}+\| |\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/)"
-        r"|\[[\d,]+ / [\d,]+\] |(?:Analyzing|Loading): .*packages? loaded|[0-9a-f]{12}: (?:Waiting|Verifying Checksum|Downloading|Extracting))",
+        r"|[^%\n]{1,120}+(?<!\d{3})(?<=\d)%\|[^|\n]{0,600}+\| "
+        r"|[^\[\n]{0,120}+\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/"
+        r"|\[[\d,]+ / [\d,]+\] |(?:Analyzing|Loading): [^\n]{0,80}?packages? loaded"
+        r"|[0-9a-f]{12}: (?:Waiting|Verifying Checksum|Downloading|Extracting))"
+        r"(?![^\n]*?(?i:warning|error|failed)\W)(?<!(?i:warning|error|failed)\W.{0,240})",
         action="drop",
         why="An unfinished progress bar on a line of its own, as when output is not a terminal.",
         examples={"Receiving objects:  42% (21/50)": "", "fit:  23%|██   | 28/120": ""},

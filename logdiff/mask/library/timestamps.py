@@ -63,9 +63,10 @@ RULES = in_group(
     ),
     Rule(
         "epoch",
-        rf"(?={_EPOCH})(?<![A-Za-z\d]|\d\.)(?:{_EPOCH}(?:\.\d{{1,9}}|(?:\d{{3}}){{1,3}})(?<!(?i:size|bytes|count|seed|_id)\W{{1,4}}\d{{13,19}})"
-        rf"|(?:^|(?<=[\w>][-_.]|\[| \(|{_TIME_NAME}\W{{1,4}})){_EPOCH})(?![A-Za-z\d]| bytes)"
-        rf"|{_TIME_NAME}{IS}\K1\.[4-9]\d{{6,}}[eE]\+?0?9",
+        rf"(?={_EPOCH}|1\.[4-9]\d{{6}})(?<![A-Za-z\d]|\d\.)"
+        rf"(?:{_EPOCH}(?:\.\d{{1,9}}|(?:\d{{3}}){{1,3}})(?<!(?i:size|bytes|count|seed|_id)\W{{1,4}}\d{{13,19}})"
+        rf"|(?:^|(?<=[\w>][-_.]|\[| \(|{_TIME_NAME}\W{{1,4}})){_EPOCH}|(?<={_TIME_NAME}\W{{1,4}})1\.\d+[eE]\+?0?9)"
+        r"(?![A-Za-z\d]| bytes)",
         "<TIMESTAMP>",
         why="Time since 1970. Whole seconds need a name beside them, as they look like any other number.",
         examples={'{"ts":1781462190.12}': '{"ts":<TIMESTAMP>}', "model-1781462190.bin": "model-<TIMESTAMP>.bin"},
@@ -73,9 +74,10 @@ RULES = in_group(
     ),
     Rule(
         "relative-time",
-        rf"(?:^|(?<=kernel: ))\[\K *\d+\.\d{{3,9}}(?=\])|(?<= m=\+)\d+\.\d+|^(?:INFO|WARN|ERRO|DEBU|FATA)\[\K\d{{4}}(?=\])"
-        rf"|^(?:<TIMESTAMP> )?\K *\d+ *(?= \[[^\]\n]{{1,80}}\] +{LEVEL}\b)|^#\d+ \K\d+\.\d{{1,3}}(?= |$)"
-        r"|\b(?:\d+|[Aa]bout an?|an?|[Ll]ess than a) (?:second|minute|hour|day|week|month)s? ago\b",
+        r"\[(?:(?<=^.|kernel: .)\K *\d+\.\d{3,9}|(?<=^(?:INFO|WARN|ERRO|DEBU|FATA).)\K\d{4})(?=\])"
+        rf"|(?=\d)(?<![\w.])(?:(?<= m=\+)\d+\.\d+|(?=\d++ ++\[[^\]\n]{{1,80}}\] +{LEVEL}\b)(?<=^(?:<TIMESTAMP>)? {{0,12}})\d+"
+        r"|\d+\.\d{1,3}(?= |$)(?<=^#\d{1,4} [\d.]{3,9})|\d+ (?:second|minute|hour|day|week|month)s? ago\b)"
+        r"|(?:About an?|Less than a) (?:second|minute|hour) ago\b",
         "<ELAPSED>",
         why="Time since the start, or before now: the kernel, Go's monotonic clock, logrus, log4j, BuildKit.",
         examples={"[   12.345678] eth0 up": "[<ELAPSED>] eth0 up", "built 3 minutes ago": "built <ELAPSED>"},
