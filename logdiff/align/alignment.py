@@ -80,7 +80,7 @@ class Alignment:
         also: set[str] = set()
         while True:
             large = min(old.log.size, new.log.size) >= _WORKER_FROM_BYTES
-            surveys = worker.both(partial(Survey, old, also), partial(Survey, new, also), large)
+            surveys = worker.both(partial(Survey, old, also), partial(Survey, new, also), large, ["rapidfuzz"])
             runs = skim.solid_runs(*surveys)
             sides = (
                 Side(surveys[0], [range(run.old, run.old + run.length) for run in runs]),
@@ -194,12 +194,14 @@ class Alignment:
     def _zeroed(self) -> list[tuple[int, int]]:
         """Matched lines in which a measurement has decimals on one side and is a bare 0 on the other."""
         pairs = set()
-        for side in (self.old, self.new):
-            zeros = set(side.survey.zeros).union(
-                n for n, values in side.log.values["measure"].items() if _zeros(values)
+        zeros = {side: Counter(side.survey.zeros) for side in (self.old, self.new)}
+        for side, counts in zeros.items():
+            dict.update(
+                counts, {n: count for n, values in side.log.values["measure"].items() if (count := _zeros(values))}
             )
-            for number in zeros:
-                if (other := self.opposite(side, number)) is not None:
+        for side, other_side in ((self.old, self.new), (self.new, self.old)):
+            for number, count in zeros[side].items():
+                if (other := self.opposite(side, number)) and zeros[other_side][other] != count:
                     pairs.add((number, other) if side is self.old else (other, number))
         self.old.log.load(old for old, _ in pairs)
         self.new.log.load(new for _, new in pairs)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 _STAMP = re.compile(
@@ -31,6 +32,7 @@ class Pause(NamedTuple):
     after: int
 
 
+@lru_cache(65536)
 def duration_seconds(value: bytes) -> float | None:
     """None for a number without a unit."""
     if b":" in value:

@@ -24,7 +24,7 @@ class Mentions(NamedTuple):
         return range(bisect_left(self.lines, first), bisect_right(self.lines, last))
 
     def of(self, objects: set[int]) -> Iterable[int]:
-        return compress(count(), map(objects.__contains__, self.objects))
+        return compress(count(), map(objects.__contains__, self.objects)) if objects else ()
 
 
 class Mixup(NamedTuple):
@@ -35,29 +35,48 @@ class Mixup(NamedTuple):
     actual: int  # and the one that introduces the object that it refers to now
 
 
+class _Mapping:
+    """From a mention to the one that it is aligned with, or to -1."""
+
+    def __init__(self, runs: Sequence[tuple[range, range]]) -> None:
+        self._runs = sorted(runs, key=lambda run: run[0].start)
+        self._starts = [here.start for here, _ in self._runs]
+
+    def __getitem__(self, mention: int) -> int:
+        at = bisect_right(self._starts, mention) - 1
+        return self._runs[at][1][mention - self._starts[at]] if at >= 0 and mention in self._runs[at][0] else -1
+
+
 class Identity:
     def __init__(self, old: Mentions, new: Mentions, matched: Iterable[Lines]) -> None:
         self.old, self.new = old, new
-        self.opposite = array("i", [-1]) * len(old.lines)  # the new mention that each old one is aligned with
-        runs = []
+        self._runs: list[tuple[range, range]] = []  # of mentions that are aligned with each other
         for old_first, old_last, new_first, new_last in matched if old.lines and new.lines else ():
             here, there = old.on(old_first, old_last), new.on(new_first, new_last)
             if here and len(here) == len(there):
-                self.opposite[here.start : here.stop] = array("i", there)
-                runs.append((here, there))
-        # Where two mentions are aligned and their objects' first mentions are too, all is well. The rest are suspects.
+                self._runs.append((here, there))
+        old_suspects, new_suspects = self._suspects()
+        forward, backward = _Mapping(self._runs), _Mapping([(there, here) for here, there in self._runs])
+        pairs = {(i, forward[i]) for i in old.of(old_suspects)} | {(backward[j], j) for j in new.of(new_suspects)}
+        self.pairs = sorted(pair for pair in pairs if min(pair) >= 0)
+
+    def _suspects(self) -> tuple[set[int], set[int]]:
+        """Where two mentions are aligned and their objects' first mentions are too, all is well."""
+        opposite = _Mapping(self._runs)
         old_suspects, new_suspects = set(), set()
-        for here, there in runs:
-            olds, news = old.objects[here.start : here.stop], new.objects[there.start : there.stop]
-            expected = array("i", map(self.opposite.__getitem__, olds))
-            if expected != news:
-                for at in compress(count(), map(ne, expected, news)):
-                    old_suspects.add(olds[at])
-                    new_suspects.add(news[at])
-        suspect = set(old.of(old_suspects)) if old_suspects else set()
-        if new_suspects:
-            suspect.update(compress(count(), map(set(new.of(new_suspects)).__contains__, self.opposite)))
-        self.pairs = [(i, self.opposite[i]) for i in sorted(suspect) if self.opposite[i] >= 0]
+        for here, there in self._runs:
+            olds, news = self.old.objects[here.start : here.stop], self.new.objects[there.start : there.stop]
+            # An object that was introduced within this run has moved as far as the run has.
+            shift = there.start - here.start
+            shifted = array("i", list(map(shift.__add__, olds))) if shift else olds
+            doubtful = set(compress(count(), map(ne, shifted, news))) if shifted != news else set()
+            if min(olds) < here.start:
+                doubtful.update(compress(count(), map(here.start.__gt__, olds)))
+            for before, after in {(olds[at], news[at]) for at in doubtful}:
+                if opposite[before] != after:
+                    old_suspects.add(before)
+                    new_suspects.add(after)
+        return old_suspects, new_suspects
 
     def by_position(self, is_unordered: Callable[[int, int], bool]) -> list[Mixup]:
         """Let the aligned mentions vote on which object is which, and report those that are outvoted."""

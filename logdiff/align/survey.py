@@ -9,7 +9,7 @@ from __future__ import annotations
 import heapq
 from array import array
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import compress, count
 from operator import itemgetter
 
@@ -26,18 +26,16 @@ from logdiff.read.log import BLOCK_BYTES
 LONG_PAUSE_SECONDS = 20
 _KEPT_TIMES = 500
 _DROPPED = patterns.encode(DROPPED)
-# Among masked measurements, one to a line: a bare zero, and what may be a second or more.
+# Among masked measurements, one to a line: a bare zero, and what may be two seconds or more.
 ZERO = r"^0(?: ?[^\d\s.,:]+)?$"
-_NOTABLE = (
-    rf"{ZERO}|^(?:[1-9][\d.]*+ ?(?:s|m(?![si]|il)|min|h|d)|(?:\d{{4}}|\d+,\d)[\d.,]*+ ?m[si]|\d{{7}}[\d.]*+ ?\D|\d+:).*"
-)
+_NOTABLE = rf"{ZERO}|^(?:(?:[2-9]|1\d)[\d.]*+ ?s|[1-9][\d.]*+ ?(?:m(?![si])|min|h|d)|(?:\d{{4}}|\d+,\d)[\d.,]*+ ?m[si]|\d{{7}}[\d.]*+ ?\D|\d+:).*"
 
 
 class Survey:
     def __init__(self, log: NormalizedLog, also: Collection[str] = ()) -> None:
         """`also` names rules to apply whether or not the sample shows them."""
         self.log = log
-        self.numbers = array("i")  # of the lines that are neither blank nor dropped
+        self.numbers: Sequence[int] = range(1, 1)  # of the lines that are neither blank nor dropped
         self.keys = array("Q")
         self.mentions = Mentions(array("i"), array("i"))
         self.zeros: list[int] = []  # lines with a measurement of exactly 0
@@ -53,11 +51,11 @@ class Survey:
         for first, text in log.blocks():
             masked = log.mask(text) if self.is_short else engine.apply(rules, text)
             self.fired.update(masked.fired)
-            self._add_lines(first, masked.text)
-            self._add_mentions(first, [c for c in masked.captured if c.rule.tracks == "object"], first_mentions)
+            lines = self._add_lines(first, masked.text)
+            self._add_mentions(lines, [c for c in masked.captured if c.rule.tracks == "object"], first_mentions)
             for captured in masked.captured:
                 if captured.rule.tracks == "measure":
-                    self._add_measures(first, captured)
+                    self._add_measures(lines, captured)
             found = clock.pauses(carried + text, first - bool(carried), LONG_PAUSE_SECONDS)
             self.pauses = heapq.nlargest(_KEPT_TIMES, [*self.pauses, *found])
             carried = text[text.rfind(b"\n", 0, -1) + 1 :]
@@ -68,36 +66,43 @@ class Survey:
             rule for rule in self.log.line_rules if rule.name in fired or rule.name in also or engine.protects(rule)
         ]
 
-    def _add_lines(self, first: int, text: bytes) -> None:
+    def _add_lines(self, first: int, text: bytes) -> range:
         if _DROPPED[:1] in text:
             self.dropped.extend(compress(count(first), map(_DROPPED.__eq__, text.split(b"\n"))))
             text = text.replace(_DROPPED, b"")
-        lines = text.split(b"\n")[:-1]
-        if all(lines):
-            self.numbers.extend(range(first, first + len(lines)))
+        lines = text.split(b"\n")
+        lines.pop()
+        self.keys.fromlist(list(map(xxh3_64_intdigest, filter(None, lines))))
+        if len(self.keys) == first - 1 + len(lines):
+            self.numbers = range(1, len(self.keys) + 1)
         else:
-            self.numbers.extend(compress(count(first), lines))
-        self.keys.extend(map(xxh3_64_intdigest, filter(None, lines)))
+            self.numbers = self.numbers if isinstance(self.numbers, array) else array("i", self.numbers)
+            self.numbers.fromlist(list(compress(count(first), lines)))
+        return range(first, first + len(lines))
 
-    def _add_mentions(self, first: int, captured: list[Captured], first_mentions: dict[int, int]) -> None:
+    def _add_mentions(self, block: range, captured: list[Captured], first_mentions: dict[int, int]) -> None:
         lines: list[int] = []
         values: list[bytes] = []
         for each in sorted(captured, key=lambda each: each.rule.placeholder):
-            lines += each.lines(first)
+            lines += each.lines(block.start, len(block))
             values += each.values
         if len(captured) > 1:
             ordered = sorted(zip(lines, values, strict=True), key=itemgetter(0))
             lines, values = list(map(itemgetter(0), ordered)), list(map(itemgetter(1), ordered))
         start = len(self.mentions.lines)
-        self.mentions.lines.extend(lines)
-        self.mentions.objects.extend(map(first_mentions.setdefault, map(xxh3_64_intdigest, values), count(start)))
+        self.mentions.lines.fromlist(lines)
+        self.mentions.objects.fromlist(
+            list(map(first_mentions.setdefault, map(xxh3_64_intdigest, values), count(start)))
+        )
 
-    def _add_measures(self, first: int, captured: Captured) -> None:
+    def _add_measures(self, block: range, captured: Captured) -> None:
         marked, found = patterns.substitute(_NOTABLE, b"!", b"\n".join(captured.values))
         if not found:
             return
         notable = map(b"!".__eq__, marked.split(b"\n"))
-        for line, value in compress(zip(captured.lines(first), captured.values, strict=True), notable):
+        for line, value in compress(
+            zip(captured.lines(block.start, len(block)), captured.values, strict=True), notable
+        ):
             if value[:1] == b"0" and b":" not in value:
                 self.zeros.append(line)
             elif seconds := clock.duration_seconds(value):

@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import TypeVar
 
 from logdiff.errors import LogdiffError
@@ -31,8 +32,13 @@ __import__("os")._exit(0)
 """
 
 
-def both(here: Callable[[], T], there: Callable[[], T], worth_a_process: bool) -> tuple[T, T]:
-    """The results of two calls. `there` and its result must pickle."""
+def both(
+    here: Callable[[], T], there: Callable[[], T], worth_a_process: bool, imports: Sequence[str] = ()
+) -> tuple[T, T]:
+    """The results of two calls. `there` and its result must pickle.
+
+    The child starts later and so ends later. `imports` names modules, needed soon, to load while waiting for it.
+    """
     if not worth_a_process or (os.cpu_count() or 1) < 2 or not sys.executable or getattr(sys, "frozen", False):
         return here(), there()
     import pickle
@@ -46,6 +52,8 @@ def both(here: Callable[[], T], there: Callable[[], T], worth_a_process: bool) -
             child.stdin.write(request)
             child.stdin.flush()
             first = here()
+            for module in imports:
+                import_module(module)
             output, errors = child.communicate()
         except BrokenPipeError:
             raise LogdiffError("a worker process ended before it began") from None

@@ -128,10 +128,10 @@ def _narrowed(text: str, start: int, values: list[str]) -> Iterator[Site]:
     if not re.search(r"[^\W_]", "".join(values)):  # a row of dots or the like shares its ends by chance
         yield Site(text, start, start + len(values[0]), "text", values)
         return
-    lead = len(
-        re.sub(r"[^\W_]*$", "", commonprefix(values))
-        or re.sub(r"^([A-Za-z]{3,}(?=\d|$))?.*", r"\1", commonprefix(values))
-    )
+    # A shared start is a prefix only if a sign or a number follows it: ids that are made from the time share one too.
+    lead = len(re.sub(r"[^\W_]*$", "", commonprefix(values)))
+    if len(stems := {value.rstrip("0123456789") for value in values}) == 1:
+        lead = len(stems.pop())
     tail = len(re.sub(r"[^\W_]*$", "", commonprefix([value[lead:][::-1] for value in values])))
     yield Site(
         text, start + lead, start + len(values[0]) - tail, "text", [value[lead : len(value) - tail] for value in values]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, islice, repeat
+from operator import contains
 from typing import NamedTuple
 
 from logdiff.mask import patterns
@@ -27,8 +28,10 @@ class Captured(NamedTuple):
     values: list[bytes]
     between: list[bytes]
 
-    def lines(self, first: int) -> Iterator[int]:
-        """The line of each value, counted from `first`."""
+    def lines(self, first: int, line_count: int) -> Iterator[int]:
+        """The line of each value, in a text of so many lines that starts at line `first`."""
+        if line_count == len(self.values) and all(map(contains, self.between[1:], repeat(ord("\n")))):
+            return iter(range(first, first + line_count))  # one on each line: common, and quicker to see
         breaks = map(bytes.count, self.between, repeat(b"\n"))
         return islice(accumulate(breaks, initial=first), 1, len(self.values) + 1)
 

@@ -81,7 +81,7 @@ class NormalizedLog:
             for captured in masked.captured:
                 assert captured.rule.tracks
                 values = self.values[captured.rule.tracks]
-                for index, value in zip(captured.lines(0), captured.values, strict=True):
+                for index, value in zip(captured.lines(0, len(batch)), captured.values, strict=True):
                     values.setdefault(batch[index], []).append(Value(captured.rule.placeholder, value))
         for index, rule, cell in self._mask_normalized(texts):
             if rule.tracks:
