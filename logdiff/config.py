@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias, cast, get_args
 from logdiff.errors import LogdiffError
 from logdiff.mask import patterns
 from logdiff.mask.library import built_in_rules
-from logdiff.mask.rule import SECRETS, Action, Rule, Tolerance
+from logdiff.mask.rule import CI, SECRETS, Action, Rule, Tolerance
 
 Order: TypeAlias = Literal["auto", "strict", "ignore"]
 FailOn: TypeAlias = Literal["slowdown", "change", "warning", "error", "never"]
@@ -34,7 +34,7 @@ class Config(NamedTuple):
     def rules(self) -> list[Rule]:
         """The rules in force, in order. Users' rules see a line without its secrets and its CI prefix."""
         built_in = [rule for rule in self.built_in_rules() if not {rule.name, rule.group}.intersection(self.disable)]
-        early = [rule for rule in built_in if rule.group in (SECRETS, "ci")]
+        early = [rule for rule in built_in if rule.group in (SECRETS, CI)]
         user_rules = [rule for rule in self.user_rules if rule.name not in self.disable]
         return [*early, *user_rules, *built_in[len(early) :]]
 

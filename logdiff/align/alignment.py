@@ -23,7 +23,7 @@ from logdiff.mask.normalized import NormalizedLog, Value
 from logdiff.read.log import Log
 
 _WORKER_FROM_BYTES = 4 * 1024**2
-_DECIMALS = re.compile(rb"(?!0\.0*[0-4]?(?!\d))[^.]*\.")  # what rounding alone could not turn into 0
+_DECIMALS = re.compile(rb"(?!0\.(?:0\d{0,2}|0*[0-4])(?!\d))[^.]*\.")  # what rounding alone could not turn into 0
 
 
 class Side:

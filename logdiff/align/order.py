@@ -32,8 +32,7 @@ def match_in_any_order(olds: Sequence[Entry], news: Sequence[Entry]) -> None:
     _unlink(*ordered)
     match_in_order(*ordered)
     match_moves(*ordered)
-    for old, new in equal_pairs(olds, news):
-        link(old, new)
+    _match_the_rest(olds, news)
 
 
 def match_threads(olds: Sequence[Entry], news: Sequence[Entry]) -> bool:
@@ -43,18 +42,35 @@ def match_threads(olds: Sequence[Entry], news: Sequence[Entry]) -> bool:
     stretches = _stretches(by_thread(olds), by_thread(news), anchors)
     exact = sum(not match_in_order(*stretch) for stretch in stretches) == 0
     spare = [Counter(entry.key for entry in unmatched(side)) for side in (olds, news)]
+    # Threads without anchors can end up with the same lines by chance, so a pool of them is judged as a whole.
+    loose = {id(stretch) for stretch in stretches if anchors.keys().isdisjoint(stretch[0])}
+    loose_pool = any(_trades_lines(stretch, spare) for stretch in stretches if id(stretch) in loose)
     for stretch in stretches:
         if displaced := equal_pairs(*stretch):
-            dealt = stretch[0][0].thread not in (None, ORDERED) and _trades_lines(stretch, spare)
+            dealt = loose_pool if id(stretch) in loose else _trades_lines(stretch, spare)
+            dealt = dealt and stretch[0][0].thread not in (None, ORDERED)
             for old, new in displaced:
                 # Output without a header lands under whichever line came before it.
                 same_event = old.head is old or old.head.partner is new.head
                 if same_event and (old in anchors or not dealt):
                     link(old, new, moved=True)
             _mark_swaps(*stretch)
+    _match_the_rest(olds, news)
+    return exact
+
+
+def _match_the_rest(olds: Sequence[Entry], news: Sequence[Entry]) -> None:
     for old, new in equal_pairs(olds, news):
         link(old, new)
-    return exact
+    # Of two copies of a line, the one to leave over is the one whose neighbour has no counterpart either.
+    for side, other in ((olds, news), (news, olds)):
+        for before, entry in pairwise(side):
+            if entry.partner is None and before.partner and before.partner.index + 1 < len(other):
+                wanted = other[before.partner.index + 1]
+                copy = wanted.partner
+                if copy and wanted.key == entry.key and not wanted.moved and copy.thread == entry.thread:
+                    copy.partner = None
+                    link(entry, wanted)
 
 
 def by_thread(entries: Sequence[Entry]) -> dict[Hashable, Thread]:

@@ -17,8 +17,9 @@ _HEADER = re.compile(rf"(?:[\s|:,\[\]-]++|[A-Z]?{PLACEHOLDER}|{LEVEL}\b|[\w./-]+
 _DIGEST = re.compile(
     r"\b(?=[A-Za-z:]{0,8}\d)(?:[0-9A-Fa-f:]{16,}|[A-Za-z0-9]{20,})"
 )  # two of these are alike, whatever they hold
+_FIRST_WORD = re.compile(r"^\W*\w\w+")
 _ALIKE = 0.55  # unrelated sentences score up to about 0.45
-_ALIKE_ALONE = 0.4  # for the only two lines in a gap
+_ALIKE_ALONE = 0.4  # for the only two lines in a gap; if they start alike, that is enough
 _ALIKE_ELSEWHERE = 0.8  # for lines in different places of a sequential log
 _COMPARISONS = 150_000
 _ROUNDS = 3
@@ -75,7 +76,11 @@ def _candidates(
         start = max(0, expected - reach)
         alone = sizes[0][old.gap] == sizes[1][old.gap] == 1
         near = messages[start : expected + reach + 1]
-        cutoff = _ALIKE_ALONE if alone else _ALIKE
+        cutoff = _ALIKE
+        if alone:
+            cutoff = (
+                0 if _FIRST_WORD.findall(old.message) == _FIRST_WORD.findall(messages[first]) != [] else _ALIKE_ALONE
+            )
         for _, score, k in extract(
             old.message, near, scorer=Indel.normalized_similarity, limit=None, score_cutoff=cutoff
         ):

@@ -49,10 +49,11 @@ class Forms:
         if record and record.is_json:
             text = record.prefix + _encode(record.fields).replace("\\u0000", BARE)
         else:
-            if record:
-                text = record.prefix + " ".join(map("=".join, sorted(record.fields.items())))
             if "{" in text:
                 text = _sort_braces(text)
+                record = self.record(text)
+            if record and not record.is_json:
+                text = record.prefix + " ".join(map("=".join, sorted(record.fields.items())))
         if "  " in text and _PADDED.search(text):
             text = _FILL.sub(r"\1\2", text.lstrip() if "|" in text and text.count("|") > 1 else text)
         if "<" in text and re.search(PLACEHOLDER, text):

@@ -18,7 +18,7 @@ _REQUEST = re.compile(
 )
 
 
-class _Alone(NamedTuple):
+class Alone(NamedTuple):
     """The thread of a line that may come anywhere."""
 
     text: str
@@ -33,7 +33,7 @@ def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bo
     for entry in entries:
         if entry.text in named:
             entry.thread = named[entry.text]
-            if entry.thread != ORDERED and entry.number in ids and not isinstance(entry.thread, _Alone):
+            if entry.thread != ORDERED and entry.number in ids and not isinstance(entry.thread, Alone):
                 # Several processes can each have a thread called "main".
                 entry.thread = entry.thread, next((v.text for v in ids[entry.number] if v.placeholder == "<PID>"), None)
         elif entry.head is not entry:
@@ -50,7 +50,7 @@ def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bo
 
 def is_concurrent(entries: Sequence[Entry]) -> bool:
     threads = {entry.thread for entry in entries} - {None, ORDERED}
-    return len(threads) > 1 or any(isinstance(thread, _Alone) for thread in threads)
+    return len(threads) > 1 or any(isinstance(thread, Alone) for thread in threads)
 
 
 def _named_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bool) -> dict[str, Hashable]:
@@ -60,7 +60,7 @@ def _named_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: b
     for rule in sorted(rules, key=lambda rule: (rule.action != "ordered", rule.group != USER)):
         if use_built_in or rule.group == USER:
             for index, name in patterns.first_matches(rule, texts):
-                thread = {"thread": f"[{name}]", "unordered": _Alone(texts[index]), "ordered": ORDERED}[rule.action]
+                thread = {"thread": f"[{name}]", "unordered": Alone(texts[index]), "ordered": ORDERED}[rule.action]
                 named.setdefault(texts[index], thread)
     return named
 

@@ -53,12 +53,12 @@ def find_changes(alignment: Alignment, items: list[Item]) -> list[Change]:
     return [_change(finding, finding.items[0] in accepted) for finding in findings]
 
 
-def describe(edits: Sequence[Edit]) -> str:
-    shown = [f"{edit.path + ': ' if edit.path else ''}{_sides(edit)}" for edit in edits[:4]]
+def describe(edits: Sequence[Edit], width: int = 60) -> str:
+    shown = [f"{edit.path + ': ' if edit.path else ''}{_sides(edit, width)}" for edit in edits[:4]]
     return ", ".join(shown) + (f", and {len(edits) - 4} more" if len(edits) > 4 else "")
 
 
-def _sides(edit: Edit) -> str:
+def _sides(edit: Edit, width: int) -> str:
     old, new = edit.old.strip(), edit.new.strip()
     if old == new:
         old, new = (text.replace(" ", "·").replace("\t", "⇥") for text in (edit.old, edit.new))
@@ -67,7 +67,7 @@ def _sides(edit: Edit) -> str:
         a, b = next((a, b) for a, b in zip(old, new, strict=True) if a != b)
         if not (a + b).isascii():
             return f"{old} → {new} (U+{ord(a):04X} → U+{ord(b):04X})"
-    return f"{_shorten(old, 60) or '(nothing)'} → {_shorten(new, 60) or '(nothing)'}"
+    return f"{_shorten(old, width) or '(nothing)'} → {_shorten(new, width) or '(nothing)'}"
 
 
 def _shorten(text: str, length: int) -> str:
@@ -205,7 +205,7 @@ def _change(finding: Finding, accepted: bool) -> Change:
     news = [item.new for item in items if item.new] + [entry.partner for entry in finding.copies if entry.partner]
     news.sort(key=lambda entry: entry.number)
     lead = max(items, key=lambda item: item.alarm)
-    detail = describe(lead.edits) or (lead.remark if lead.revealed else "")
+    detail = describe(lead.edits, 24) or (lead.remark if lead.revealed else "")
     head = lead.entry.head
     return Change(
         finding.kind,

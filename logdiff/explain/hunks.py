@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import pairwise, repeat
 
 from logdiff.align.alignment import Alignment, Side
 from logdiff.align.entry import Entry
@@ -22,6 +22,7 @@ def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk
     groups = list(_windows(items, view.context, old.log.log.line_count))
     old.log.load(number for window, _ in groups for number in window)
     heads = [_head(window, group) for window, group in groups]
+    heads = [None if head is before else head for before, head in pairwise([None, *heads])]
     shown = [number for window, _ in groups for number in window if old.log.texts[number] != DROPPED]
     shown += [head.number for head in heads if head]
     told = {item.old.number for item in items if item.old}

@@ -10,6 +10,7 @@ from logdiff.align.alignment import Alignment, Side
 from logdiff.align.entry import Entry
 from logdiff.align.identity import Mixup
 from logdiff.align.order import by_thread
+from logdiff.align.threads import Alone
 from logdiff.explain import severity, words
 from logdiff.report import Edit
 
@@ -83,7 +84,9 @@ def runs_of_copies(side: Side, spare: set[Entry]) -> Iterator[list[Entry]]:
         for key, group in groupby(thread, lambda entry: entry.key):
             if key in wanted:
                 run = [entry for entry in group if entry in spare or (entry.partner and not entry.moved)]
-                if 0 < len(spare.intersection(run)) < len(run):
+                # Copies of a line that may come anywhere are a run only if they are neighbours.
+                scattered = isinstance(thread[0].thread, Alone) and run and run[-1].index - run[0].index >= len(run)
+                if 0 < len(spare.intersection(run)) < len(run) and not scattered:
                     yield run
 
 

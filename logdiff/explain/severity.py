@@ -43,7 +43,7 @@ def alarm(text: str) -> int:
 
 def alarm_of_edit(old: str, new: str, edits: Sequence[Edit]) -> int:
     before, after = alarm(old), alarm(new)
-    if after > before or after >= TROUBLE:
+    if after > before or after == ERROR:
         return after
     outcome = any(
         OUTCOME_WORD.search(f"{edit.old} {edit.new}")
@@ -51,7 +51,7 @@ def alarm_of_edit(old: str, new: str, edits: Sequence[Edit]) -> int:
         or _is_status(edit)
         for edit in edits
     )
-    return OUTCOME if outcome or before > after else after
+    return OUTCOME if outcome or before >= TROUBLE or before > after else after
 
 
 def _is_status(edit: Edit) -> bool:

@@ -33,14 +33,16 @@ def optional_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
 def job_rules(alignments: Sequence[Alignment]) -> list[Rule]:
     """Rules under which lines that name the same job keep their order. Empty unless several messages name the jobs."""
     loose = _loose_texts(alignments)
-    rules, messages_of_job = [], Counter[str]()
+    rules, told = [], set()
     for pattern, example in _shared_patterns(loose):
-        with_job = re.sub(r"(?<!\\)\\[dS]\+", r"(\g<0>)", pattern, count=1)
+        variable = r"\d+" if r"\d+" in pattern else r"\S+"
+        with_job = pattern.replace(variable, f"({variable})", 1)
         if with_job == pattern:
             rules.append(_unordered(pattern, example))
         else:
             rules.append(Rule("", with_job, action="thread", why="jobs interleave", examples={example: ""}))
-            messages_of_job.update({job for _, job in patterns.first_matches(rules[-1], loose)})
+            told |= {(job, template(loose[index])) for index, job in patterns.first_matches(rules[-1], loose)}
+    messages_of_job = Counter(job for job, _ in told)
     return rules if sum(messages > 1 for messages in messages_of_job.values()) * 2 > len(messages_of_job) > 1 else []
 
 

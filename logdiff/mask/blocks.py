@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from logdiff.mask import engine, patterns
-from logdiff.mask.rule import USER, Rule
+from logdiff.mask.rule import CI, USER, Rule
 from logdiff.read.log import Block
 
 
@@ -48,7 +48,7 @@ def find_blocks(blocks: Iterable[Block], rules: Sequence[Rule]) -> dict[int, str
     """The number of each line in a dropped block, with the rule that drops it."""
     finders = [_Finder(rule) for rule in rules if rule.until]
     # Users write their patterns for the program's own lines.
-    unwrap = [rule for rule in rules if rule.group == "ci"] if any(f.rule.group == USER for f in finders) else []
+    unwrap = [rule for rule in rules if rule.group == CI] if any(f.rule.group == USER for f in finders) else []
     for first, text in blocks:
         unwrapped = engine.apply(unwrap, text).text
         for finder in finders:

@@ -15,7 +15,7 @@ from logdiff.mask.library.measurements import TABLE_RULE
 from logdiff.mask.library.positions import EXCERPT_RULE
 from logdiff.mask.library.processes import ECHO_RULE
 from logdiff.mask.patterns import Span, decode, encode
-from logdiff.mask.rule import SECRETS, Rule, Tracks
+from logdiff.mask.rule import CI, SECRETS, Rule, Tracks
 from logdiff.mask.vocabulary import OUTCOME_WORD
 from logdiff.read.log import BLOCK_BYTES, Block, Log
 
@@ -34,9 +34,8 @@ class NormalizedLog:
     """Normalizes lines on request, and remembers them."""
 
     def __init__(self, log: Log, rules: Sequence[Rule]) -> None:
-        start = log.sample(1, BLOCK_BYTES)
         self.log = log
-        self.rules = [rule for rule in rules if not rule.when or patterns.occurs(rule.when, start)]
+        self.rules = _suited(rules, log.sample(1, BLOCK_BYTES))
         self.line_rules = [rule for rule in self.rules if engine.sees_original(rule)]
         self.texts: dict[int, str] = {}
         self.values: dict[Tracks, dict[int, list[Value]]] = {"object": {}, "thread": {}, "measure": {}}
@@ -167,3 +166,14 @@ class NormalizedLog:
         return [
             encode(DROPPED) if number in self.hidden else line for number, line in zip(numbers, lines, strict=False)
         ]
+
+
+def _suited(rules: Sequence[Rule], start: bytes) -> list[Rule]:
+    """The rules whose `when` the start of the log meets. All but the CI rules see it without its CI prefix."""
+
+    def suits(rule: Rule, text: bytes) -> bool:
+        return not rule.when or patterns.occurs(rule.when, text)
+
+    ci = [rule for rule in rules if rule.group == CI and suits(rule, start)]
+    unwrapped = engine.apply(ci, start).text
+    return [rule for rule in rules if (rule in ci if rule.group == CI else suits(rule, unwrapped))]

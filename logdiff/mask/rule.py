@@ -23,6 +23,7 @@ Action: TypeAlias = Literal[
 Tracks: TypeAlias = Literal["object", "thread", "measure"]
 
 USER = "user"
+CI = "ci"
 SECRETS = "secrets"
 LEARNED = "reruns"  # the origin of a rule that reruns gave
 PLACEHOLDER = r"<[A-Z][A-Z0-9_]*>"

@@ -18,6 +18,7 @@ _STATISTIC = r"(?i)\W*(?:min|max|mean|avg|average|median|std ?dev|iqr|p\d\d|\d\d
 _SETTING = r"(?i)time[-_ ]?out|limit|interval|budget|target|max[-_ ]"
 _NUMBER = r" *[-+]?\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?(?:%|[kKMG]i?B?)?(?= *(?:\([\d.>]+\) *)?$)"
 _CELLS = (r"[^|│┃]+", r"[^\t]+", r"[^ ]+(?: [^ ]+)*", r"[^,]+", r"[^ ]+")
+_VALUE = re.compile(r"^[ ($+-]*\d|<[A-Z]+>|N/A")
 
 RULER = re.compile(r"[-=+|_*: \u2500-\u257f]{4,}")
 
@@ -49,7 +50,8 @@ def _measured_in_row(heading: str, row: str) -> list[Span] | None:
             or ("|" in cell and len(cells) == len(measured) - 1)
             or (cell == _CELLS[-1] and len(cells) > len(measured) > 2 and not measured[-1])
         ):
-            if not re.search(r"\d|<[A-Z]+>|N/A", row):
+            values = sum(bool(_VALUE.search(found[0])) for found in cells)
+            if values < (2 if cell == _CELLS[-1] else 1) or (cell == _CELLS[-2] and ", " in row):
                 return None
             numbers = (
                 re.compile(_NUMBER).match(row, *c.span()) for c, wanted in zip(cells, measured, strict=False) if wanted

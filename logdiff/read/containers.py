@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 
 _STAMP = rb"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)"
-_FORMAT = re.compile(rb'(?P<docker>\{"log":")|' + _STAMP + rb" (?:(?P<cri>std(?:out|err) [PF])|[0-9a-f]{2}[OE][ +])")
+_FORMAT = re.compile(rb'(?P<docker>\{"log": ?")|' + _STAMP + rb" (?:(?P<cri>std(?:out|err) [PF])|[0-9a-f]{2}[OE][ +])")
 _UNFINISHED = re.compile(_STAMP + rb' std(?:out|err) P |\{"log":".*(?<!\\n)","stream":')
 
 

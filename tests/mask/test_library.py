@@ -1,10 +1,13 @@
 """Each built-in rule is tested by the examples and near misses that it carries."""
 
+import re
+
 import pytest
 
 from logdiff.config import Config
 from logdiff.mask import patterns
 from logdiff.mask.engine import DROPPED
+from logdiff.mask.kinds import KINDS
 from logdiff.mask.library import built_in_rules
 from logdiff.mask.normalized import NormalizedLog
 from logdiff.mask.trace import trace
@@ -75,3 +78,9 @@ def test_both_pattern_engines_agree(rule, line, expected):
         for mask in reversed(masks):
             text = text[: mask.start] + mask.placeholder + text[mask.end :]
         assert text == log.texts[number].replace(DROPPED, "")
+
+
+@pytest.mark.parametrize("placeholder", KINDS)
+@pytest.mark.parametrize("value", ["None", "N/A", "null"])
+def test_no_placeholder_stands_for_a_missing_value(placeholder, value):
+    assert not re.fullmatch(KINDS[placeholder], value)

@@ -1,13 +1,13 @@
 """What CI services and container runtimes put around a program's output."""
 
-from logdiff.mask.rule import Rule, in_group
+from logdiff.mask.rule import CI, Rule, in_group
 
 _SECOND = r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d"
 _STAMP = _SECOND + r"(?:\.\d+)?Z"
 _SERVICE = r"(?:[\w.-]+ +\| |\[pod/[^\]\n]+\] )"
 
 RULES = in_group(
-    "ci",
+    CI,
     Rule(
         "gh-run-view",
         rf"^[^\t\n]*+\t[^\t\n]*+\t(?={_SECOND}\.\d{{7}}Z)",
@@ -21,6 +21,14 @@ RULES = in_group(
         why="GitLab's runner adds a time and a stream number.",
         examples={"2026-06-14T18:36:30.123456Z 01O make all": "make all"},
         near_misses=["01O make all"],
+    ),
+    Rule(
+        "escape-residue",
+        r"(?:section_(?:start|end):\d+:[\w.-]+(?:\[[a-z_=,]+\])?)?\[(?:0K|\d[\d;]*m)",
+        when=r"\[0K",
+        why="What is left of colour codes and section markers in a log that was saved without its escape characters.",
+        examples={"[0K[36;1mPreparing[0;m": "Preparing"},
+        near_misses=["wait [5m]"],
     ),
     Rule(
         "cri-prefix",

@@ -7,25 +7,23 @@ _SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(
 _LARGE_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?)"
 DURATION = (
     rf"(?:\d{{1,3}}(?:[dhm] ?| ?{_LARGE_UNIT},? (?:and )?)(?=\d)){{0,3}}"
-    rf"(?:{NUMBER} ?(?:{_SMALL_UNIT}|{_LARGE_UNIT}(?! +\d|:))|(?<=\d[dh]|\d[dh] )\d\d?[hm]|\d\d:\d\d (?:min|h))(?![\w=]|/[a-z]|-[a-z])"
+    rf"(?:{NUMBER} ?(?:{_SMALL_UNIT}|{_LARGE_UNIT}(?! +\d|:))|(?:(?<=\d[dh])|(?<=\d[dh] ))\d\d?[hm]|\d\d:\d\d (?:min|h))(?![\w=]|/[a-z]|-[a-z])"
 )
 _SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
 _PER_TIME = r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))\b"
 
 # The names of measured quantities, in fields and in the headings of tables.
 TIME_NAME = (
-    r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|eta|dur|[us]time"
+    r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|dur|[us]time"
     r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing|query|build|load|compile|wait|self|cum|tot)[-_ ]?time"
     r"|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns))"
 )
-RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|ops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?|/s(?:ec)?))"
+RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?|/s(?:ec)?))"
 USAGE_NAME = (
     r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)|(?:cpu|mem|memory|heap)[-_ ]?"
     r"(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
 )
-_UNIT_SUFFIX = (
-    r"(?:[-_ ]?(?:time|[mnu]?s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
-)
+_UNIT_SUFFIX = r"(?:[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
 _NOT_CONFIGURED = r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock)[-_ ]\w{2,24}\W{1,4})"
 
 RULES = in_group(
@@ -68,8 +66,9 @@ RULES = in_group(
     ),
     Rule(
         "named-measurement",
-        rf"(?:(?<![A-Za-z])|(?=[A-Z]))(?=[A-Za-z]++(?:[-_/]| ?[(\[]|\\?[\"']|[ \t]*+[=:\d]| (?i:time|per|taken|spent|elapsed)))"
-        rf"(?:(?i:(?:{TIME_NAME}|{RATE_NAME}){_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
+        rf"(?:(?<![A-Za-z])|(?=[A-Z])(?<=[a-z]))(?=[A-Za-z]++(?:[-_/]| ?[(\[]|\\?[\"']|[ \t]*+[=:\d]| (?i:time|per|taken|spent|elapsed)))"
+        rf"(?:(?i:{TIME_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
+        rf"|(?i:{RATE_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))(?!(?:[1-9]\d?|[1-9]\d*0)(?![\d.,]\d|\d))"
         rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
         rf"|^(?:real|user|sys) +(?=\d+\.\d)|(?:in|after|time) (?=\d+\.\d{{3}}))(?=\d){_NOT_CONFIGURED}"
         rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:[mnu]?s|sec\w*|min\w*|hours?|days?)\b)",
@@ -77,7 +76,14 @@ RULES = in_group(
         tracks="measure",
         why="A number whose name says that it is a time or a rate.",
         examples={"duration_ms: 10.01": "duration_ms: <NUM>", "Latency (us): 8.41": "Latency (us): <NUM>"},
-        near_misses=["max_duration=30", "latency: N/A", "learning_rate=0.01", "runtime: 3.11.7"],
+        near_misses=[
+            "max_duration=30",
+            "latency: N/A",
+            "learning_rate=0.01",
+            "runtime: 3.11.7",
+            "qps=500",
+            "REPORTS=1",
+        ],
     ),
     Rule(
         "access-log-time",
@@ -93,12 +99,12 @@ RULES = in_group(
         "resource-usage",
         r"(?<![A-Za-z])(?i:(?=[mpvrufachl])(?=m[ae]|pe|vm|rs|us|fr|av|re|cp|he|lo|fi))"
         rf"(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
-        rf"\K{NUMBER}(?:{_SIZE}|%)?(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}"
+        rf"\K{NUMBER}(?:{_SIZE}|%|(?! [a-z]+s\b))(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}"
         r"|\b\d[\d.]{0,12}+(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)",
         "<NUM>",
         why="Memory and processor use.",
         examples={"peak_rss=48.2MB": "peak_rss=<NUM>", "cpu: 93%": "cpu: <NUM>"},
-        near_misses=["memory: 512M", "wrote 48.2MB"],
+        near_misses=["memory: 512M", "wrote 48.2MB", "heap usage: 16 allocs"],
     ),
     Rule(
         "timing-breakdown",

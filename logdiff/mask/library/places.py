@@ -16,9 +16,10 @@ _NAME = r"[\w.@-]+"
 _NAME_END = r"(?![\w-]|\.\w)"
 _IN_TEMP = r"(?<=(?:[/\\](?:tmp|[Tt]emp|_temp|\.tmp|T|shm)[/\\]|[/\\]\.?te?mp[-_.])[^\s\"':,]{0,160})"
 _UNSPEAKABLE = (
-    r"(?=\w{0,10}?(?:\d_?[A-Za-z]|[b-df-hj-np-tv-xz]{4}|q[^u\W]|[jvx][b-df-hj-np-tv-z]|[b-df-hj-np-tv-z][jqxz]"
+    r"(?=\w{0,10}?(?:\d_?[A-Za-z]|[b-df-hj-np-tv-xz]{4}|q[^u\W]|[jv][b-df-hj-np-tv-z]|[b-df-hj-np-tv-z][jqxz]"
     r"|[a-z][A-Z](?![a-z]{3})|[A-Z]{2}[a-z]|__|_\b))"
 )
+_NO_WORD = r"(?![A-Z]*[a-z]+(?:[A-Z][a-z]+)*\d*\b|[A-Z]+\d*\b)"
 # Accounts that many machines have are more likely data than the name of whoever runs logdiff.
 _COMMON_NAMES = {"root", "admin", "user", "test", "guest", "app", "postgres", "localhost"}
 
@@ -37,7 +38,7 @@ TEMPORARY = in_group(
     Rule(
         "temp-name",
         r"(?<![A-Za-z0-9])(?:tmp\K(?![a-z]*(?:dir|file|path|data|name)s?\b)[a-z0-9_]{8}(?![a-z0-9])(?<=[/\\]tmp.{8})|tmp\.\K[A-Za-z0-9]{10}\b|\.tmp\K[A-Za-z0-9]{6}\b"
-        rf"|tmp[-_.]?\K{_UNSPEAKABLE}[A-Za-z0-9]{{6,12}}\b|tmp-\K(?:<TIMESTAMP>|\d+)(?:-[A-Za-z0-9]{{3,20}}){{1,2}}\b"
+        rf"|tmp[-_.]?\K(?![a-z]+\b){_UNSPEAKABLE}[A-Za-z0-9]{{6,12}}\b|tmp-\K(?:<TIMESTAMP>|\d+)(?:-[A-Za-z0-9]{{3,20}}){{1,2}}\b"
         r"|pytest-of-\K[\w.-]+[/\\]+pytest-\d+(?:[/\\]+popen-gw\d+)?|go-build\K\d+)",
         "<TMP>",
         why="The random part of a name from tempfile, mktemp, pytest or Go.",
@@ -47,7 +48,7 @@ TEMPORARY = in_group(
     Rule(
         "temp-suffix",
         r"(?=[-_./\d])(?:"
-        rf"[-_./](?=\w{{6}})\K(?:{_UNSPEAKABLE}(?:[a-z0-9_]{{8}}|[A-Za-z0-9]{{6}}|(?=[a-z]*[A-Z\d])[A-Za-z0-9]{{7,12}})(?!\w)"
+        rf"[-_./](?=\w{{6}})\K(?:{_UNSPEAKABLE}(?:(?:(?<!/)|(?=[a-z_]*\d))[a-z0-9_]{{8}}|{_NO_WORD}[A-Za-z0-9]{{6,12}})(?!\w)"
         r"|(?=[a-f]*\d)[0-9a-f]{13,32}\b)|(?<!\d)(?!000)\d{7,20}(?!\d)"
         r"|[-_.]\K[1-9]\d{3,6}(?!\w)(?<=(?:tmp|[Tt]emp)/[^/\s]{1,60})(?<!\D20\d\d|000)(?:-[a-z0-9]{4,8}\b)?"
         rf"|/tmp/[a-z]{{2,16}}\K(?=[A-Za-z0-9]{{6}}\b)(?=[a-z0-9]*[A-Z]){_UNSPEAKABLE}\w{{6}}){_IN_TEMP}",
@@ -55,11 +56,17 @@ TEMPORARY = in_group(
         needs=r"[/\\](?:\.?[Tt]e?mp|_temp|T|shm)\b|/tmp_",
         why="A part of a name below a temporary folder that looks random.",
         examples={"/tmp/sync-q0stok9y/a.bin": "/tmp/sync-<TMP>/a.bin", "/tmp/syncer1270238954": "/tmp/syncer<TMP>"},
-        near_misses=["/tmp/app-settings", "/tmp/model_resnet50", "/srv/sync-q0stok9y"],
+        near_misses=[
+            "/tmp/app-settings",
+            "/tmp/model_resnet50",
+            "/srv/sync-q0stok9y",
+            "/tmp/a/export.csv",
+            "/tmp/a/SourceKt.java",
+        ],
     ),
     Rule(
         "mktemp-suffix",
-        rf"\.\K(?=[A-Za-z0-9]{{6}}(?:[/\s\"']|$))(?=[A-Z\d]*+[a-z])(?=[a-z\d]*+[A-Z])(?![A-Z]?[a-z]+(?:[A-Z][a-z]+)*\d*\b){_UNSPEAKABLE}\w{{6}}"
+        rf"\.\K(?=[A-Za-z0-9]{{6}}(?:[/\s\"']|$))(?=[A-Z\d]*+[a-z])(?=[a-z\d]*+[A-Z]){_NO_WORD}{_UNSPEAKABLE}\w{{6}}"
         r"(?<=/[\w.-]{1,40}\.\w{6})",
         "<TMP>",
         why="Six random letters and digits at the end of a name in any folder, as `mktemp name.XXXXXX` gives.",

@@ -8,7 +8,7 @@ RULES = in_group(
     "progress",
     Rule(
         "progress-line",
-        r"^(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing|Updating) (?:objects|deltas|files): +\d\d?%"
+        r"^(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing|Updating) (?:objects|deltas|files): +\d+%(?![^\n]*done)"
         r"|Progress \(\d+\): |\(Reading database \.\.\. (?:\d+%)?$|Received \d+ of \d+ \(\d\d?\.\d%\)"
         r"|[^%\n]{1,120}+(?<!\d{3})(?<=\d)%\|[^|\n]{0,600}+\| "
         r"|[^\[\n]{0,120}+\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/"

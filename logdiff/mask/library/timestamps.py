@@ -1,6 +1,6 @@
 """Moments in time. A date alone is data, and stays."""
 
-from logdiff.mask.library.fragments import CLOCK, IS, LEVEL, MONTH, NOT_A_SETTING, ZONE
+from logdiff.mask.library.fragments import CLOCK, LEVEL, MONTH, NOT_A_SETTING, ZONE
 from logdiff.mask.rule import Rule, in_group
 
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
