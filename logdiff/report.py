@@ -35,6 +35,23 @@ class Edit(NamedTuple):
     path: str = ""
 
 
+class Occurrence(NamedTuple):
+    """The lines of a finding in one more file of a folder."""
+
+    file: str
+    old: list[int]
+    new: list[int]
+
+
+class Place(NamedTuple):
+    """The source line that wrote a line of the new log."""
+
+    path: str  # from the repository's root
+    line: int
+    url: str  # empty if the repository has no known web address
+    touched: bool  # by the change under review
+
+
 class Change(NamedTuple):
     """One finding. `old` and `new` hold the numbers of all its lines."""
 
@@ -49,6 +66,9 @@ class Change(NamedTuple):
     times: int = 1  # how often the same change was made
     event: str = ""  # the first line of the traceback, diagnostic or dump that it lies in
     accepted: bool = False
+    file: str = ""  # when folders are compared; a file that only one side has is a change without lines
+    elsewhere: Sequence[Occurrence] = ()
+    place: Place | None = None
 
 
 class Note(NamedTuple):
@@ -60,6 +80,7 @@ class Note(NamedTuple):
     old_seconds: float
     new_seconds: float
     summary: str
+    file: str = ""
 
 
 class Row(NamedTuple):
@@ -79,6 +100,7 @@ class Hunk(NamedTuple):
     rows: list[Row]
     position: int  # how many lines of the normalized old log come before it
     heading: Row | None = None  # the first line of the event that it starts in
+    file: str = ""
 
 
 class Source(NamedTuple):
@@ -98,6 +120,7 @@ class Report(NamedTuple):
     remarks: Sequence[str] = ()
     fail_on: FailOn = "change"
     raw: bool = False
+    errors: Sequence[str] = ()  # the files of a folder that could not be compared, each with the cause
 
     def render(self, format: str = "text") -> str:
         """The report in one of the formats of `logdiff diff --format`."""

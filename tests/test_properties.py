@@ -102,7 +102,10 @@ def long_run(seed, changed, lines=6000):
     text, request = [], None
     for n in range(lines):
         earlier, request = request, request if n % 2 else uuid.UUID(int=noise.getrandbits(128), version=4)
-        line = f"2026-06-14 18:36:{noise.randrange(60):02} req={request} item {n} {same.choice('abc')} took {noise.random():.3f}s"
+        line = (
+            f"2026-06-14 18:36:{noise.randrange(60):02} req={request} item {n} "
+            f"{same.choice('abc')} took {noise.random():.3f}s"
+        )
         rare, edit = same.random() < 0.002, same.randrange(1500) if n > 1 else 99
         line += f" on 127.0.0.1:{noise.randrange(40001, 40999)} by i_0x{noise.getrandbits(40):010x}" * rare
         edits = [

@@ -28,7 +28,10 @@ _KEPT_TIMES = 500
 _DROPPED = patterns.encode(DROPPED)
 # Among masked measurements, one to a line: a bare zero, and what may be two seconds or more.
 ZERO = r"^0(?: ?[^\d\s.,:]+)?$"
-_NOTABLE = rf"{ZERO}|^(?:(?:[2-9]|1\d)[\d.]*+ ?s|[1-9][\d.]*+ ?(?:m(?![si])|min|h|d)|(?:\d{{4}}|\d+,\d)[\d.,]*+ ?m[si]|\d{{7}}[\d.]*+ ?\D|\d+:).*"
+_NOTABLE = (
+    rf"{ZERO}|^(?:(?:[2-9]|1\d)[\d.]*+ ?s|[1-9][\d.]*+ ?(?:m(?![si])|min|h|d)"
+    rf"|(?:\d{{4}}|\d+,\d)[\d.,]*+ ?m[si]|\d{{7}}[\d.]*+ ?\D|\d+:).*"
+)
 
 
 class Survey:

@@ -8,7 +8,7 @@ from logdiff.cli import DIFFERENT, SAME
 from logdiff.cli.options import LOG, comparison_options, make_config, open_logs, output_options, rule_options
 from logdiff.cli.output import Output
 from logdiff.comparison import compare_logs
-from logdiff.render import FORMATS, render
+from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
 
 
@@ -39,6 +39,6 @@ def command(
     output = Output(options, [old, new, *baseline])
     config = make_config(options)
     before, after, *reruns = open_logs([old, new, *baseline], config)
-    report = compare_logs(before, after, config, reruns, View(context, raw))
+    report = compare_logs(before, after, config, reruns, view_for(format_name, View(context, raw)))
     output.write(render(report, format_name, output.style))
     return DIFFERENT if report.failed else SAME

@@ -15,18 +15,23 @@ SEVERITIES: tuple[Severity, ...] = ("info", "warning", "warning", "error", "erro
 
 _ERROR = re.compile(
     r"\b(?:ERROR|FATAL|CRITICAL|SEVERE|PANIC|FAIL(?:ED|URE)?|ERR!?|SIG(?:SEGV|ABRT|BUS|KILL))(?![\w=-]|\.\w)"
-    r"|(?i:(?<![\w/.-])(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|\[(?:error|fatal|crit|emerg)\]|(?:level|severity)\W{1,4}(?:error|fatal|crit|panic))"
-    r"|^[EF]<TIMESTAMP>|^E {3}|^\s*not ok\b|Traceback \(most|\w(?:Error|Exception)(?::|$)|Segmentation fault|panicked at|[✕✗✖] "
+    r"|(?i:(?<![\w/.-])(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|\[(?:error|fatal|crit|emerg)\]"
+    r"|(?:level|severity)\W{1,4}(?:error|fatal|crit|panic))"
+    r"|^[EF]<TIMESTAMP>|^E {3}|^\s*not ok\b|Traceback \(most|\w(?:Error|Exception)(?::|$)"
+    r"|Segmentation fault|panicked at|[✕✗✖] "
 )
 _TROUBLE = re.compile(
-    r"(?i)(?<![\w/.-])(?:errors?|fail(?:ed|ures?|s|ing)?|exception|crash(?:ed)?|abort(?:ed|ing)?|killed|timed out|denied|refused"
-    r"|cannot|could not|couldn't|unable to|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![\w/-]|\.\w)|(?:\" |status\W{1,3})5\d\d\b"
+    r"(?i)(?<![\w/.-])(?:errors?|fail(?:ed|ures?|s|ing)?|exception|crash(?:ed)?"
+    r"|abort(?:ed|ing)?|killed|timed out|denied|refused"
+    r"|cannot|could not|couldn't|unable to|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![\w/-]|\.\w)"
+    r"|(?:\" |status\W{1,3})5\d\d\b"
 )
 _WARNING = re.compile(
     r"(?i)(?<![\w/.-])(?:warn(?:ings?)?|deprecated|retry(?:ing)?|skipp(?:ed|ing))(?![\w/-])|[a-z]Warning\b|^W<TIMESTAMP>"
 )
 _ALL_CLEAR = re.compile(
-    r"(?i)\b(?:0|no|without) (?:errors?|fail\w*|warnings?|skipped)\b|\b(?:errors?|fail\w*|warnings?|skipped)\W{1,3}(?:0|null|none|false|nil)\b"
+    r"(?i)\b(?:0|no|without) (?:errors?|fail\w*|warnings?|skipped)\b"
+    r"|\b(?:errors?|fail\w*|warnings?|skipped)\W{1,3}(?:0|null|none|false|nil)\b"
 )
 _CALM_LEVEL = re.compile(r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:")
 

@@ -53,7 +53,8 @@ def order_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
     steady = list({entry.text for entry in alignments[0].old.entries} - loose)[:5000]
     while left:
         text = left[0]
-        for end in [*(word.end() for word in re.finditer(r"(?<![<\w])[A-Za-z]*[a-z]{2}", text))][1:40] + [len(text)]:
+        ends = [word.end() for word in re.finditer(r"(?<![<\w])[A-Za-z]*[a-z]{2}", text)]
+        for end in [*ends[1:40], len(text)]:
             rule = _unordered("^" + any_digits(text[:end]), text)
             covered = set(patterns.matching_lines(rule, left))
             if len(patterns.matching_lines(rule, steady)) * 3 <= len(covered):

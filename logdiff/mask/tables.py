@@ -10,7 +10,10 @@ from logdiff.mask import patterns
 from logdiff.mask.library.measurements import RATE_NAME, TABLE_RULE, TIME_NAME, USAGE_NAME
 from logdiff.mask.patterns import Span
 
-_MEASURED = rf"(?i:(?<![a-z])(?:{TIME_NAME}|{RATE_NAME}|{USAGE_NAME}|time|[mnu]?sec(?:ond)?s|[mnu]s|percall|%cpu|%mem)(?![a-z])|\(s\))"
+_MEASURED = (
+    rf"(?i:(?<![a-z])(?:{TIME_NAME}|{RATE_NAME}|{USAGE_NAME}|time|[mnu]?sec(?:ond)?s"
+    rf"|[mnu]s|percall|%cpu|%mem)(?![a-z])|\(s\))"
+)
 _HEADING = TABLE_RULE._replace(
     pattern=rf"^(?=[^\n]{{0,400}}?(?:\S  +\S|[|\t,]|│))(?![^\n]*\d\.\d)[^\n]{{0,400}}?{_MEASURED}"
 )

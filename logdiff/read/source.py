@@ -50,9 +50,11 @@ def open_file(path: str, encoding: str | None = None) -> Log:
         raise LogdiffError(f"{path}: {error.strerror or error}") from error
 
 
-def read_stream(stream: IO[bytes], name: str, encoding: str | None = None) -> Log:
+def read_stream(stream: IO[bytes], name: str, encoding: str | None = None, last_line: str = "") -> Log:
     """Read a stream to its end. A long one is kept in a temporary file that lasts as long as the Log."""
     chunks = _decode(stream, name, encoding or "utf-8")
+    if last_line:
+        chunks = _followed_by(chunks, last_line)
     start = bytearray()
     for chunk in chunks:
         start += chunk
@@ -78,6 +80,13 @@ def _decode(stream: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
             yield from map(str.encode, texts)
     except Exception as error:  # each decompressor has exceptions of its own
         raise LogdiffError(f"{name}: cannot be read to its end: {error}") from error
+
+
+def _followed_by(chunks: Iterator[bytes], line: str) -> Iterator[bytes]:
+    chunk = b"\n"
+    for chunk in chunks:
+        yield chunk
+    yield b"\n" * (not chunk.endswith(b"\n")) + line.encode() + b"\n"
 
 
 def _spool(chunks: Iterator[bytes], name: str) -> Log:

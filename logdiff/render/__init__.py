@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple
 
+from logdiff.errors import LogdiffError
+
 if TYPE_CHECKING:
-    from logdiff.report import Report
+    from logdiff.report import Report, View
 
 FORMATS = ("text", "side-by-side", "unified", "json")
 
@@ -18,7 +21,18 @@ class Style(NamedTuple):
     terminal: bool = False
 
 
+def view_for(name: str, view: View) -> View:
+    """What a report must hold to be written in this format. A format that needs more has a `widen(view)` function."""
+    widened: View = getattr(_module(name), "widen", lambda same: same)(view)
+    return widened
+
+
 def render(report: Report, name: str = "text", style: Style | None = None) -> Iterator[str]:
     """The report in one of FORMATS, in pieces that each end in a line feed."""
-    module = import_module(f"logdiff.render.{name.replace('-', '_')}")
-    return (line + "\n" for line in module.render(report, style or Style()))
+    return (line + "\n" for line in _module(name).render(report, style or Style()))
+
+
+def _module(name: str) -> ModuleType:
+    if name not in FORMATS:
+        raise LogdiffError(f"unknown format {name!r}; the formats are {', '.join(FORMATS)}")
+    return import_module(f"logdiff.render.{name.replace('-', '_')}")

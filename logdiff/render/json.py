@@ -36,8 +36,13 @@ def as_data(report: Report) -> dict[str, Any]:
         "ignored": report.ignored,
         "learned": report.learned,
         "remarks": report.remarks,
+        "errors": report.errors,
     }
 
 
 def _change(change: Change) -> dict[str, Any]:
-    return change._asdict() | {"edits": [edit._asdict() for edit in change.edits]}
+    return change._asdict() | {
+        "edits": [edit._asdict() for edit in change.edits],
+        "elsewhere": [occurrence._asdict() for occurrence in change.elsewhere],
+        "place": change.place._asdict() if change.place else None,
+    }

@@ -26,7 +26,10 @@ def verdict(report: Report) -> str:
     kinds = Counter(change.kind for change in report.changes)
     parts = [f"{number:,} {kind}" for kind, number in sorted(kinds.items())]
     accepted = sum(change.accepted for change in report.changes)
-    return f"{count(len(report.changes), 'change')} in {compared}: {', '.join(parts)}{f' ({accepted:,} accepted)' * bool(accepted)}."
+    return (
+        f"{count(len(report.changes), 'change')} in {compared}: "
+        f"{', '.join(parts)}{f' ({accepted:,} accepted)' * bool(accepted)}."
+    )
 
 
 def ignored(report: Report) -> str:
@@ -38,7 +41,8 @@ def ignored(report: Report) -> str:
 
 
 def where(change: Change) -> str:
-    return f"new:{change.new[0]}" if change.new else f"old:{change.old[0]}"
+    line = f"new:{change.new[0]}" if change.new else f"old:{change.old[0]}" if change.old else ""
+    return f"{change.file} {line}".strip()
 
 
 def size(change: Change) -> str:

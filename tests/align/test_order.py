@@ -108,7 +108,7 @@ def test_ignoring_order_pairs_no_unrelated_lines(changes):
     found = changes(
         ["case error", "case ok", "case skipped"], ["case ok", "case skipped", "case timeout"], order="ignore"
     )
-    assert (sum((old for _, old, _ in found), []), sum((new for _, _, new in found), [])) == ([1], [3])
+    assert ([n for _, old, _ in found for n in old], [n for _, _, new in found for n in new]) == ([1], [3])
 
 
 def test_exact_matches_come_before_similar_ones(changes):

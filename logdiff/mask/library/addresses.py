@@ -30,7 +30,8 @@ RULES = in_group(
     Rule(
         "short-pointer",
         rf"0x\K(?={_HEX}{{6,8}}\b)(?!0+\b|[fF]{{4}}|[8cC]00|{_HEX}{{1,3}}0+\b)"
-        rf"(?:(?<={_POINTER_NAME}[ =:]{{0,2}}0x){_HEX}++|(?<=\w\(0x)[0-9a-f]{{6,7}}[08](?=\))|{_HEX}++(?=\?|, 0x{_HEX}{{1,4}}\??\}}))",
+        rf"(?:(?<={_POINTER_NAME}[ =:]{{0,2}}0x){_HEX}++|(?<=\w\(0x)[0-9a-f]{{6,7}}[08](?=\))"
+        rf"|{_HEX}++(?=\?|, 0x{_HEX}{{1,4}}\??\}}))",
         "<ADDR>",
         why="A shorter address needs a sign beside it: `at`, a pointer's name, `Type(0x…)` or a Go frame.",
         examples={"Rewrite(0x9432b18)": "Rewrite(0x<ADDR>)", "ptr=0xb5e004e0": "ptr=0x<ADDR>"},

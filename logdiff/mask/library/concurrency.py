@@ -7,7 +7,8 @@ RULES = in_group(
     "concurrency",
     Rule(
         "service-prefix",
-        r"^(?:<TIMESTAMP> )?\K(?:[A-Za-z][\w.-]{1,80}+(?= +\|(?: |$))(?! +\|[^|\n]{0,80}\|)|\[pod/[^\]\n]+\]|#\d+(?= (?:\[|DONE|CACHED|<ELAPSED>|sha256:|[a-z]+ing )))"
+        r"^(?:<TIMESTAMP> )?\K(?:[A-Za-z][\w.-]{1,80}+(?= +\|(?: |$))(?! +\|[^|\n]{0,80}\|)|\[pod/[^\]\n]+\]"
+        r"|#\d+(?= (?:\[|DONE|CACHED|<ELAPSED>|sha256:|[a-z]+ing )))"
         r"|^[\w@/-]{1,80}:(?:build|test|lint|dev)(?=: )",
         action="thread",
         why="The service or step before each line of Docker Compose, foreman, kubectl, BuildKit or Turborepo.",
@@ -26,7 +27,8 @@ RULES = in_group(
     ),
     Rule(
         "diagnostic-file",
-        r"^(?:In file included from )?\K[^\s:]{1,400}+(?=:N: (?:warning|error|note|fatal error)\b|: (?:In|At) [a-z]+ |:N[:,]$)",
+        r"^(?:In file included from )?\K[^\s:]{1,400}+(?=:N: (?:warning|error|note|fatal error)\b"
+        r"|: (?:In|At) [a-z]+ |:N[:,]$)",
         action="thread",
         why="A parallel build prints each file's diagnostics whenever its compiler gets to them.",
         examples={"src/a.c:12:3: warning: unused": "src/a.c"},
@@ -34,8 +36,10 @@ RULES = in_group(
     ),
     Rule(
         "parallel-build",
-        r"^(?:\[<PROGRESS>(?:/\d+)?\] | +(?:Compiling|Checking|Downloaded|Downloading|Fresh|Documenting) \S+ v\d|(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: "
-        r"|go: (?:downloading|finding|extracting) |[0-9a-f]{12}: (?:Pull|Download|Already|Layer)|Copying blob |Get:\d+ |> Task :"
+        r"^(?:\[<PROGRESS>(?:/\d+)?\] | +(?:Compiling|Checking|Downloaded|Downloading|Fresh|Documenting) \S+ v\d"
+        r"|(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: "
+        r"|go: (?:downloading|finding|extracting) |[0-9a-f]{12}: (?:Pull|Download|Already|Layer)"
+        r"|Copying blob |Get:\d+ |> Task :"
         r"|g?make\[\d+\]: (?:Entering|Leaving) | ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+$)",
         action="unordered",
         why="Jobs that CMake, Ninja, Cargo, Maven, Gradle, Go, apt and Docker run at the same time.",
@@ -44,8 +48,10 @@ RULES = in_group(
     ),
     Rule(
         "parallel-tests",
-        r"^(?:test \S[^\n]{0,400} \.\.\. (?:ok|FAILED|ignored)|---- \S+ stdout ----|=== (?:CONT|NAME|PAUSE) | +--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL|\?) *\t"
-        r"| ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b|\[gw<WORKER>\] |<PROGRESS>/\d+ | +Start +\d+: | +(?:PASS|FAIL) \[ ?<DURATION>\]|//\S+ +(?:\(cached\) )?(?:PASSED|FAILED))",
+        r"^(?:test \S[^\n]{0,400} \.\.\. (?:ok|FAILED|ignored)|---- \S+ stdout ----|=== (?:CONT|NAME|PAUSE) "
+        r"| +--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL|\?) *\t"
+        r"| ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b|\[gw<WORKER>\] |<PROGRESS>/\d+ | +Start +\d+: "
+        r"| +(?:PASS|FAIL) \[ ?<DURATION>\]|//\S+ +(?:\(cached\) )?(?:PASSED|FAILED))",
         action="unordered",
         why="Tests that Cargo, Go, Jest, pytest-xdist, CTest, Meson and Bazel run at the same time.",
         examples={"test parse::empty ... ok": "", "PASS src/cart.test.js": ""},

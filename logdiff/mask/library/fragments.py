@@ -42,6 +42,7 @@ NOT_A_SETTING = (
 
 # How test runners say that they shuffle.
 SHUFFLE_SEED = (
-    r"(?:Random(?:i[sz]ed with|i[sz]ing [^\n]{1,30}?|ness)? [Ss]eed(?: of|ed to)?:? +|Run options: --seed |ExUnit with seed: "
+    r"(?:Random(?:i[sz]ed with|i[sz]ing [^\n]{1,30}?|ness)? [Ss]eed(?: of|ed to)?:? +"
+    r"|Run options: --seed |ExUnit with seed: "
     r"|-test\.shuffle |--random(?:ly|-order)-seed=|--random=true --seed=)"
 )

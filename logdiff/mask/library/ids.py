@@ -38,7 +38,8 @@ RULES = in_group(
         rf"|-{_GENERATED}{{8,10}}-\K{_GENERATED}{{5}}(?![\w-])|\b0[01][0-9A-HJKMNP-TV-Z]{{24}}\b(?<!\d{{16}}))(?!/|\.\w)",
         "<ID>",
         tracks="object",
-        why="A value that is named as the id of a request, trace, session or run; under a vaguer name, one that looks random.",
+        why="A value that is named as the id of a request, trace, session or run; "
+        "under a vaguer name, one that looks random.",
         examples={"span_id=0c33116e07d10a7a": "span_id=<ID>", "run=3RE4PH73DU4G ok": "run=<ID> ok"},
         near_misses=["order_id=1027", "request_id=None", "job=nightly2026", "commit_id=e7e2dcff542de953"],
     ),

@@ -7,7 +7,8 @@ _SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(
 _LARGE_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?)"
 DURATION = (
     rf"(?:\d{{1,3}}(?:[dhm] ?| ?{_LARGE_UNIT},? (?:and )?)(?=\d)){{0,3}}"
-    rf"(?:{NUMBER} ?(?:{_SMALL_UNIT}|{_LARGE_UNIT}(?! +\d|:))|(?:(?<=\d[dh])|(?<=\d[dh] ))\d\d?[hm]|\d\d:\d\d (?:min|h))(?![\w=]|/[a-z]|-[a-z])"
+    rf"(?:{NUMBER} ?(?:{_SMALL_UNIT}|{_LARGE_UNIT}(?! +\d|:))|(?:(?<=\d[dh])|(?<=\d[dh] ))\d\d?[hm]"
+    rf"|\d\d:\d\d (?:min|h))(?![\w=]|/[a-z]|-[a-z])"
 )
 _SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
 _PER_TIME = r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))\b"
@@ -15,16 +16,24 @@ _PER_TIME = r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))\b"
 # The names of measured quantities, in fields and in the headings of tables.
 TIME_NAME = (
     r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|dur|[us]time"
-    r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing|query|build|load|compile|wait|self|cum|tot)[-_ ]?time"
+    r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing"
+    r"|query|build|load|compile|wait|self|cum|tot)[-_ ]?time"
     r"|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns))"
 )
 RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?|/s(?:ec)?))"
 USAGE_NAME = (
-    r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)|(?:cpu|mem|memory|heap)[-_ ]?"
+    r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)"
+    r"|(?:cpu|mem|memory|heap)[-_ ]?"
     r"(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
 )
-_UNIT_SUFFIX = r"(?:[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
-_NOT_CONFIGURED = r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock)[-_ ]\w{2,24}\W{1,4})"
+_UNIT_SUFFIX = (
+    r"(?:[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes"
+    r"|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
+)
+_NOT_CONFIGURED = (
+    r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video"
+    r"|audio|clip|token|cache|lock)[-_ ]\w{2,24}\W{1,4})"
+)
 
 RULES = in_group(
     "measurements",
@@ -37,9 +46,12 @@ RULES = in_group(
     ),
     Rule(
         "rate",
-        rf"{NUMBER_START}(?=[\d.,e+]++ ?[A-Za-zµ(])(?=(?:{NUMBER}) ?[\w()]{{1,16}}(?: \w{{1,16}})?(?:/| per )){NOT_A_SETTING}"
-        rf"{NUMBER} ?(?:(?:[kKMG] )?[A-Za-z()]{{1,16}}{_PER_TIME}|(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)\b)"
-        rf"|{NUMBER_START}{NUMBER}[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss]))\b(?!=)(?<!(?i:limit|max|rate)[ =:]{{1,2}}\d{{1,6}}\D{{2,5}})",
+        rf"{NUMBER_START}(?=[\d.,e+]++ ?[A-Za-zµ(])"
+        rf"(?=(?:{NUMBER}) ?[\w()]{{1,16}}(?: \w{{1,16}})?(?:/| per )){NOT_A_SETTING}"
+        rf"{NUMBER} ?(?:(?:[kKMG] )?[A-Za-z()]{{1,16}}{_PER_TIME}"
+        rf"|(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)\b)"
+        rf"|{NUMBER_START}{NUMBER}[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss]))\b(?!=)"
+        rf"(?<!(?i:limit|max|rate)[ =:]{{1,2}}\d{{1,6}}\D{{2,5}})",
         "<RATE>",
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
         examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>"},
@@ -66,7 +78,8 @@ RULES = in_group(
     ),
     Rule(
         "named-measurement",
-        rf"(?:(?<![A-Za-z])|(?=[A-Z])(?<=[a-z]))(?=[A-Za-z]++(?:[-_/]| ?[(\[]|\\?[\"']|[ \t]*+[=:\d]| (?i:time|per|taken|spent|elapsed)))"
+        rf"(?:(?<![A-Za-z])|(?=[A-Z])(?<=[a-z]))(?=[A-Za-z]++(?:[-_/]| ?[(\[]|\\?[\"']"
+        rf"|[ \t]*+[=:\d]| (?i:time|per|taken|spent|elapsed)))"
         rf"(?:(?i:{TIME_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
         rf"|(?i:{RATE_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))(?!(?:[1-9]\d?|[1-9]\d*0)(?![\d.,]\d|\d))"
         rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
@@ -98,7 +111,8 @@ RULES = in_group(
     Rule(
         "resource-usage",
         r"(?<![A-Za-z])(?i:(?=[mpvrufachl])(?=m[ae]|pe|vm|rs|us|fr|av|re|cp|he|lo|fi))"
-        rf"(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
+        rf"(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)"
+        rf"|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
         rf"\K{NUMBER}(?:{_SIZE}|%|(?! [a-z]+s\b))(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}"
         r"|\b\d[\d.]{0,12}+(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)",
         "<NUM>",

@@ -27,9 +27,8 @@ TEMPORARY = in_group(
     "temporary",
     Rule(
         "temp-folder",
-        r"(?=[/<]|[A-Z]:)"
-        + _PATH_START
-        + r"(?:(?:/private)?/var/folders/[\w+-]{2}/[\w+-]+/T|(?:<HOME>|[A-Za-z]:[/\\]+Users[/\\]+[\w.~-]+)[/\\]+AppData[/\\]+Local[/\\]+Temp)\b",
+        r"(?=[/<]|[A-Z]:)" + _PATH_START + r"(?:(?:/private)?/var/folders/[\w+-]{2}/[\w+-]+/T"
+        r"|(?:<HOME>|[A-Za-z]:[/\\]+Users[/\\]+[\w.~-]+)[/\\]+AppData[/\\]+Local[/\\]+Temp)\b",
         "/tmp",
         why="The temporary folder of macOS and of Windows is written as on Linux.",
         examples={"/var/folders/zz/k3j2h4g5/T/out.bin": "/tmp/out.bin"},
@@ -76,7 +75,8 @@ TEMPORARY = in_group(
     Rule(
         "ephemeral-port",
         rf"(?=[3-6]\d{{4}})(?<!\w)(?!\d\d000|5005\d|61616|65535)(?={EPHEMERAL_PORT}(?!\w|\.\d))"
-        rf"(?<=(?:\d\.\d{{1,3}}|localhost|\]|::1?|<HOST>):|(?:(?<![A-Za-z])(?i:port)|[a-z]Port)(?:{IS}| )|\d', |\.\d{{1,3}}#)\d+",
+        rf"(?<=(?:\d\.\d{{1,3}}|localhost|\]|::1?|<HOST>):"
+        rf"|(?:(?<![A-Za-z])(?i:port)|[a-z]Port)(?:{IS}| )|\d', |\.\d{{1,3}}#)\d+",
         "<PORT>",
         why="A port from the range that the system hands out.",
         examples={"accepted 127.0.0.1:51234": "accepted 127.0.0.1:<PORT>"},
@@ -109,7 +109,8 @@ def machine_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], us
         ),
         Rule(
             "home",
-            rf"(?=[/\\]|[A-Za-z]:){_PATH_START}(?<!GET |POST |PUT |HEAD |DELETE |PATCH )(?:{_any(map(_folder, [home] if home.strip('/') else []))}{_NAME_END}"
+            rf"(?=[/\\]|[A-Za-z]:){_PATH_START}(?<!GET |POST |PUT |HEAD |DELETE "
+            rf"|PATCH )(?:{_any(map(_folder, [home] if home.strip('/') else []))}{_NAME_END}"
             rf"|(?:/home/{_NAME}|/Users/{_NAME}|/root)(?=/)|[A-Za-z]:{_SEP}Users{_SEP}[\w.~-]+)",
             "<HOME>",
             why="A home folder on Linux, macOS or Windows.",
@@ -131,14 +132,16 @@ def machine_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], us
             rf"{host}{_NAME_END}(?<=(?<![\w.-]){distinctive_host}|(?:@|://|\bon |(?i:host(?:name)?)(?:{IS}| )){host})"
             rf"|<TIMESTAMP> \K(?!\[?[A-Z]{{3,8}}\b)[\w.-]++(?= [\w./()-]++\[(?:\d+|<PID>)\]: )",
             "<HOST>",
-            why="This machine's name and those in `hosts`, where they stand as a host, and the host in a syslog header.",
+            why="This machine's name and those in `hosts`, where they stand as "
+            "a host, and the host in a syslog header.",
             examples={"Mar  9 23:59:58 box cron[812]: run": "<TIMESTAMP> <HOST> cron[<PID>]: run"},
             near_misses=["host=db.example.com"],
         ),
         Rule(
             "user-name",
             rf"(?={login}{_NAME_END})(?<![\w.-])(?:(?=[^@\s]+@<HOST>)"
-            rf"|(?<=(?i:\buser(?:name)?|\blogin|\bowner|\blogname)(?:{IS}| [\"']?)|\b(?:running|logged in) as )){login}",
+            rf"|(?<=(?i:\buser(?:name)?|\blogin|\bowner|\blogname)(?:{IS}| [\"']?)"
+            rf"|\b(?:running|logged in) as )){login}",
             "<USER>",
             why="The name of whoever runs logdiff, where it stands as a user.",
             examples={f"user={user}": "user=<USER>"} if user and user not in _COMMON_NAMES else {},

@@ -11,7 +11,8 @@ _EXTENSION = (
 # Some extensions are also countries, and then the number may be a port.
 _NOT_A_HOST = (
     r"(?!(?=(?:\d{4,5}|443|80|2[125]|53)(?![\d\]]|:\d))(?<=\.(?:cc|py|rs|pl|pm|sh|ml|mk|tf|cr|cu|sv|mm):)"
-    r"(?<=(?:[ =@\"'][a-z\d-]{1,20}\.(?!pb\.)|://|(?:dial|host|tcp|connect to|connecting to|connected to)[ =])[a-z\d.-]{1,30}\...:)"
+    r"(?<=(?:[ =@\"'][a-z\d-]{1,20}\.(?!pb\.)|://"
+    r"|(?:dial|host|tcp|connect to|connecting to|connected to)[ =])[a-z\d.-]{1,30}\...:)"
     r")"
 )
 _DIGITS = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
@@ -36,7 +37,8 @@ RULES = in_group(
     ),
     Rule(
         "line-word",
-        rf"""(?:File \\?"[^"\n]{{1,400}}", line |\.{_EXTENSION}["']?(?:[,:]? (?:on |at )?\(?|:)line:? |\.{_EXTENSION} - \S{{1,200}} \(line """
+        rf"""(?:File \\?"[^"\n]{{1,400}}", line |\.{_EXTENSION}["']?(?:[,:]? (?:on |at )?\(?|:)line:? """
+        rf"""|\.{_EXTENSION} - \S{{1,200}} \(line """
         rf"|\b(?:lineno|line_?[nN]umber|line_no){IS}|\.{_EXTENSION}\W{{1,4}}line{IS})\K\d+(?:,? col(?:umn)? \d+)?",
         "N",
         why="A line number that is spelled out beside a source file, or in a field of its own.",
@@ -47,7 +49,8 @@ RULES = in_group(
         "module-line",
         rf":(?=\d)(?<=[A-Za-z_>].|[A-Za-z_]\d.)(?={_DIGITS}(?![\w/]|\.\d))(?<!localhost:|\.com:|\.org:|\.net:|\.io:|\.local:|\.internal:)"
         r"(?<=Makefile:|CMakeLists\.txt:|Dockerfile:|BUILD:|meson\.build:|<anonymous>:|<string>:|<stdin>:|node:[a-z_/]{1,80}:"
-        rf"|\| [A-Za-z_][\w.]{{0,80}}:[\w<>]{{1,60}}:|{LEVEL}\]?[ |:-]{{1,12}}[\[(]?[A-Za-z_][\w.]{{0,100}}(?::[\w<>]{{1,60}})?:)\K{_DIGITS}",
+        rf"|\| [A-Za-z_][\w.]{{0,80}}:[\w<>]{{1,60}}:"
+        rf"|{LEVEL}\]?[ |:-]{{1,12}}[\[(]?[A-Za-z_][\w.]{{0,100}}(?::[\w<>]{{1,60}})?:)\K{_DIGITS}",
         "N",
         why="A line after a logger's or a module's name, or after a build file's.",
         examples={"INFO  shop.cart:28 added": "INFO  shop.cart:N added", "[Makefile:12: all]": "[Makefile:N: all]"},

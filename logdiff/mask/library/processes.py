@@ -14,8 +14,10 @@ RULES = in_group(
     "processes",
     Rule(
         "thread-column",
-        rf"<TIMESTAMP>(?: +{LEVEL})?(?: +\d{{1,7}})? \K *\d{{1,20}}(?= [\w./-]+:N\]| [VDIWEF] | --- \[| +\[?{_ANY_LEVEL})"
-        r"|<TIMESTAMP>[^ \n]{0,24}\[\d{1,7}[\]:]\[?\K\d{1,7}(?=\])|\b(?:9[34]|1[2-4]\d)\d{12}\b(?<![.-]\d{14}|[.-]\d{15})",
+        rf"<TIMESTAMP>(?: +{LEVEL})?(?: +\d{{1,7}})? \K *\d{{1,20}}(?= [\w./-]+:N\]"
+        rf"| [VDIWEF] | --- \[| +\[?{_ANY_LEVEL})"
+        r"|<TIMESTAMP>[^ \n]{0,24}\[\d{1,7}[\]:]\[?\K\d{1,7}(?=\])"
+        r"|\b(?:9[34]|1[2-4]\d)\d{12}\b(?<![.-]\d{14}|[.-]\d{15})",
         "<TID>",
         tracks="thread",
         why="The thread in a header of glog, logcat or Spring Boot, and a POSIX thread's handle in decimal.",
@@ -48,7 +50,8 @@ RULES = in_group(
     ),
     Rule(
         "thread-field",
-        rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}|[\[:](?i:tid|thread) +|\bThreadId\()"
+        rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}"
+        rf"|[\[:](?i:tid|thread) +|\bThreadId\()"
         r"\K(?:(?:0x)?\d[\da-f]{0,19}|(?<=(?i:tid)=)[a-z\d]{2,12})\b",
         "<TID>",
         tracks="thread",
@@ -58,7 +61,8 @@ RULES = in_group(
     ),
     Rule(
         "process-field",
-        r"(?:(?<![A-Za-z])(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?<!(?:max|min|num|per)[-_]process)(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +)\K[1-9]\d{0,6}\b",
+        r"(?:(?<![A-Za-z])(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?<!(?:max|min|num|per)[-_]process)"
+        r"(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +)\K[1-9]\d{0,6}\b",
         "<PID>",
         tracks="thread",
         why="A field that holds a process's id.",
@@ -68,7 +72,8 @@ RULES = in_group(
     Rule(
         "worker-number",
         rf"(?=\d)(?<=[-_# =drwDR])(?=\d{{1,4}}+(?![\w.%]|-\d|-thread| (?:of|threads|workers)\b))"
-        rf"(?:(?<=[-_#])(?<={_POOL}.)|(?<=[drwDR][ =#]|[drwDR]| #)(?<=(?<![\w-])(?i:worker|thread)(?:[ =]|_id=| #)?|\[gw))"
+        rf"(?:(?<=[-_#])(?<={_POOL}.)"
+        rf"|(?<=[drwDR][ =#]|[drwDR]| #)(?<=(?<![\w-])(?i:worker|thread)(?:[ =]|_id=| #)?|\[gw))"
         r"(?<!(?:max|min|num|per)[-_ ]worker.)\d+",
         "<WORKER>",
         tracks="thread",
@@ -81,8 +86,10 @@ RULES = in_group(
     ),
     Rule(
         "process-mention",
-        r"(?:(?<![A-Za-z])(?i:p?pid|pgid|lwp|tid|process id|thread id)(?: is|s)?[\"']?[ =:(#]{1,4}|\bgoroutine |thread '[^'\n]{1,200}' \("
-        r"|(?:\b(?i:process|child|thread|worker|server)[ :\[(#]{1,3}|(?:SIG[A-Z]+|signal)\b[^\n]{0,24}? from |/proc/)(?=\d{3})"
+        r"(?:(?<![A-Za-z])(?i:p?pid|pgid|lwp|tid|process id|thread id)(?: is|s)?[\"']?[ =:(#]{1,4}"
+        r"|\bgoroutine |thread '[^'\n]{1,200}' \("
+        r"|(?:\b(?i:process|child|thread|worker|server)[ :\[(#]{1,3}"
+        r"|(?:SIG[A-Z]+|signal)\b[^\n]{0,24}? from |/proc/)(?=\d{3})"
         r")\K[1-9]\d{0,6}(?![\w%]|[.,]\d| (?:[a-z]+(?<![aiu]s|ss|exits|starts)s|of)\b)",
         "<PID>",
         why="A process or thread that a message talks about.",

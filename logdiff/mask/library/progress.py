@@ -8,7 +8,8 @@ RULES = in_group(
     "progress",
     Rule(
         "progress-line",
-        r"^(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing|Updating) (?:objects|deltas|files): +\d+%(?![^\n]*done)"
+        r"^(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing"
+        r"|Updating) (?:objects|deltas|files): +\d+%(?![^\n]*done)"
         r"|Progress \(\d+\): |\(Reading database \.\.\. (?:\d+%)?$|Received \d+ of \d+ \(\d\d?\.\d%\)"
         r"|[^%\n]{1,120}+(?<!\d{3})(?<=\d)%\|[^|\n]{0,600}+\| "
         r"|[^\[\n]{0,120}+\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/"
@@ -34,7 +35,8 @@ RULES = in_group(
     ),
     Rule(
         "progress-estimate",
-        r"\[\K(?:[\d:]{5,8}|<TIMESTAMP>|<DURATION>)(?:<(?:[\d:]{5,8}|\?|<TIMESTAMP>|<DURATION>)|(?=, +(?:<RATE>|\?)))(?:, +(?:<RATE>|\?\w+/s))?"
+        r"\[\K(?:[\d:]{5,8}|<TIMESTAMP>|<DURATION>)(?:<(?:[\d:]{5,8}|\?|<TIMESTAMP>|<DURATION>)"
+        r"|(?=, +(?:<RATE>|\?)))(?:, +(?:<RATE>|\?\w+/s))?"
         rf"|^ *\d{{1,3}}(?: +[\d.]+[kMG]?){{7}}(?: +{_CURL_CLOCK}){{3}} +[\d.]+[kMG]?",
         "<PROGRESS>",
         why="The elapsed and remaining time of tqdm's bar, and curl's meter.",

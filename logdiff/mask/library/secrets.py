@@ -61,7 +61,8 @@ RULES = in_group(
     ),
     Rule(
         "authorization",
-        rf"(?i:authorization){IS}(?:\[\"?)?(?:(?i:bearer|basic|token|digest|negotiate|ntlm|apikey|aws4-hmac-sha256) +)?+"
+        rf"(?i:authorization){IS}(?:\[\"?)?(?:(?i:bearer|basic|token|digest"
+        rf"|negotiate|ntlm|apikey|aws4-hmac-sha256) +)?+"
         rf"{_PRESENT}\K(?:\w+=[^=\s].*|(?![a-z]+\b(?: |$))[\w.~+/=:-]{{4,}}+)"
         r"|\b(?:Bearer|bearer) \K(?=[a-z]{0,64}[A-Z\d._-][\w.~+/=-])[\w.~+/=-]{8,}+",
         "<SECRET>",
@@ -89,8 +90,10 @@ RULES = in_group(
     Rule(
         "named-secret",
         rf"{_PASSWORD}(?>{IS}){_NOT_PROSE}\K{_VALUE}"
-        rf"|{_TOKEN}(?>{IS}){_NOT_PROSE}(?:(?=[^\s\"']{{16}})|(?=[^\s\"']{{6}})(?:(?<!: )|(?=[a-z]*+[^\sa-z])))\K{_VALUE}"
-        rf"|--[a-z-]{{0,20}}(?:password|token|secret|api-key) [\"']?+(?![-<]|(?:is|or|and|must|to|option|flag) )\K{_VALUE}",
+        rf"|{_TOKEN}(?>{IS}){_NOT_PROSE}(?:(?=[^\s\"']{{16}})"
+        rf"|(?=[^\s\"']{{6}})(?:(?<!: )|(?=[a-z]*+[^\sa-z])))\K{_VALUE}"
+        rf"|--[a-z-]{{0,20}}(?:password|token|secret|api-key) [\"']?+(?![-<]"
+        rf"|(?:is|or|and|must|to|option|flag) )\K{_VALUE}",
         "<SECRET>",
         why="The value of a field or option that is named as a password, a token or a key.",
         examples={

@@ -5,14 +5,18 @@ from logdiff.mask.rule import Rule, in_group
 
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
 _EPOCH = r"(?:1[4-9]|20)\d{8}"
-_TIME_NAME = r"(?:(?i:time|stamp|date|epoch|now|since|until|created|updated|modified|started|expires)|\b(?:ts?|at|iat|exp)|_at|At|_ts)"
+_TIME_NAME = (
+    r"(?:(?i:time|stamp|date|epoch|now|since|until|created|updated|modified|started|expires)"
+    r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)"
+)
 
 RULES = in_group(
     "timestamps",
     Rule(
         "iso-timestamp",
         r"\d{4}[-/.][01]\d[-/.][0-3]\d(?!.00:00:00(?!\.0*[1-9])(?<=(?i:expires|expiry|until|due|cutoff)\W{1,4}.{19}))"
-        rf"(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ -][0-2]\d[-._][0-5]\d[-._][0-6]\d(?:[._]\d{{3,9}})?|[T ][0-2]\d:[0-5]\d){ZONE}",
+        rf"(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ -][0-2]\d[-._][0-5]\d[-._][0-6]\d(?:[._]\d{{3,9}})?"
+        rf"|[T ][0-2]\d:[0-5]\d){ZONE}",
         "<TIMESTAMP>",
         why="A date with the year first, and a time.",
         examples={
@@ -23,7 +27,8 @@ RULES = in_group(
     ),
     Rule(
         "month-timestamp",
-        rf"\b{_WEEKDAY}(?:{MONTH} +\d\d?,?(?: \d{{4}},?)?(?: at)? +|\d\d?[ /-]{MONTH}[ /-]\d{{2,4}}[ :]+|\d\d? {MONTH} )"
+        rf"\b{_WEEKDAY}(?:{MONTH} +\d\d?,?(?: \d{{4}},?)?(?: at)? +"
+        rf"|\d\d?[ /-]{MONTH}[ /-]\d{{2,4}}[ :]+|\d\d? {MONTH} )"
         rf"(?:{CLOCK}|[0-2]?\d:[0-5]\d(?: ?[AP]M)?){ZONE}(?: 20\d\d\b)?",
         "<TIMESTAMP>",
         why="A date with the month's name, and a time: syslog, HTTP, access logs, `date`, java.util.logging.",
@@ -37,7 +42,8 @@ RULES = in_group(
     Rule(
         "numeric-timestamp",
         rf"(?:(?<![\w./-])\d\d?[/.-]\d\d?(?:[/.-]\d{{2,4}})?,? {{1,2}}(?<!\d\.\d |\d\.\d\d |\b\d/\d )"
-        rf"|\b\d\d?\.\d\d?\.\d{{2,4}},? |(?<=\b[IWEFD])(?:20\d\d)?[01]\d[0-3]\d |\b(?:20)?\d\d[01]\d[0-3]\d[ -] ?|\b[01]\d[0-3]\d/)"
+        rf"|\b\d\d?\.\d\d?\.\d{{2,4}},? |(?<=\b[IWEFD])(?:20\d\d)?[01]\d[0-3]\d "
+        rf"|\b(?:20)?\d\d[01]\d[0-3]\d[ -] ?|\b[01]\d[0-3]\d/)"
         rf"{CLOCK}{ZONE}",
         "<TIMESTAMP>",
         why="A date in digits, and a time: US and European forms, glog, logcat.",
@@ -75,7 +81,8 @@ RULES = in_group(
     Rule(
         "relative-time",
         r"\[(?:(?<=^.|kernel: .)\K *\d+\.\d{3,9}|(?<=^(?:INFO|WARN|ERRO|DEBU|FATA).)\K\d{4})(?=\])"
-        rf"|(?=\d)(?<![\w.])(?:(?<= m=\+)\d+\.\d+|(?=\d++ ++\[[^\]\n]{{1,80}}\] +{LEVEL}\b)(?<=^(?:<TIMESTAMP>)? {{0,12}})\d+"
+        rf"|(?=\d)(?<![\w.])(?:(?<= m=\+)\d+\.\d+"
+        rf"|(?=\d++ ++\[[^\]\n]{{1,80}}\] +{LEVEL}\b)(?<=^(?:<TIMESTAMP>)? {{0,12}})\d+"
         r"|\d+\.\d{1,3}(?= |$)(?<=^#\d{1,4} [\d.]{3,9})|\d+ (?:second|minute|hour|day|week|month)s? ago\b)"
         r"|(?:About an?|Less than a) (?:second|minute|hour) ago\b",
         "<ELAPSED>",
