@@ -6,14 +6,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from logdiff.api import compare, normalize
     from logdiff.errors import LogdiffError
+    from logdiff.golden.assertion import check_golden
     from logdiff.report import Change, Note, Report
 
 __version__ = "0.1.0"
-__all__ = ["Change", "LogdiffError", "Note", "Report", "compare", "normalize"]
+__all__ = ["Change", "LogdiffError", "Note", "Report", "check_golden", "compare", "normalize"]
 
 _HOMES = {
     "compare": "api",
     "normalize": "api",
+    "check_golden": "golden.assertion",
     "LogdiffError": "errors",
     "Change": "report",
     "Note": "report",

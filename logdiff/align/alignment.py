@@ -15,15 +15,14 @@ from logdiff.align.in_order import match_in_order
 from logdiff.align.leniency import Leniency
 from logdiff.align.pairing import Pair, pair_similar
 from logdiff.align.structure import Forms
-from logdiff.align.survey import ZERO, Survey
+from logdiff.align.survey import Survey
 from logdiff.config import Config
-from logdiff.mask import patterns
+from logdiff.mask import patterns, tags
 from logdiff.mask.engine import DROPPED
 from logdiff.mask.normalized import NormalizedLog, Value
 from logdiff.read.log import Log
 
 _WORKER_FROM_BYTES = 4 * 1024**2
-_DECIMALS = re.compile(rb"(?!0\.(?:0\d{0,2}|0*[0-4])(?!\d))[^.]*\.")  # what rounding alone could not turn into 0
 
 
 class Side:
@@ -76,7 +75,7 @@ class Alignment:
         return other.survey.numbers[other.solid[run][index - side.solid[run].start]]
 
     def _read(self, old: NormalizedLog, new: NormalizedLog) -> tuple[Side, Side]:
-        tracking = {rule.name for rule in old.line_rules if rule.tracks == "object"}
+        tracking = {rule.name for log in (old, new) for rule in log.line_rules if rule.tracks == "object"}
         also: set[str] = set()
         while True:
             large = min(old.log.size, new.log.size) >= _WORKER_FROM_BYTES
@@ -91,7 +90,7 @@ class Alignment:
             sides[0].log, sides[1].log = worker.both(loads[0], loads[1], large)
             # Identity needs every mention on both sides, also of ids that are too rare for a sample.
             seen = tracking.intersection(name for side in sides for name in side.log.fired + side.survey.fired)
-            if all(seen <= survey.applied for survey in surveys):
+            if not any(seen & survey.skipped for survey in surveys):
                 return sides
             also |= seen
 
@@ -205,22 +204,18 @@ class Alignment:
                     pairs.add((number, other) if side is self.old else (other, number))
         self.old.log.load(old for old, _ in pairs)
         self.new.log.load(new for _, new in pairs)
-        found = []
-        for old, new in sorted(pairs):
-            before, after = self.old.log.values["measure"].get(old, []), self.new.log.values["measure"].get(new, [])
-            if _zeros(before) != _zeros(after) and any(
-                (_is_zero(a.text) and _DECIMALS.match(b.text)) or (_is_zero(b.text) and _DECIMALS.match(a.text))
-                for a, b in zip(before, after, strict=False)
-            ):
-                found.append((old, new))
-        return found
-
-
-_is_zero = re.compile(ZERO.encode()).match
+        before, after = self.old.log.values["measure"], self.new.log.values["measure"]
+        return [(old, new) for old, new in sorted(pairs) if _traded(before.get(old, []), after.get(new, []))]
 
 
 def _zeros(values: Sequence[Value]) -> int:
-    return sum(value.text[:1] == b"0" and bool(_is_zero(value.text)) for value in values)
+    return sum(bool(tags.is_zero(value.text)) for value in values)
+
+
+def _traded(before: Sequence[Value], after: Sequence[Value]) -> bool:
+    """Whether one side has more zeros, and the other more numbers with decimals."""
+    old, new = (sum(bool(tags.has_decimals(value.text)) for value in values) for values in (before, after))
+    return (_zeros(after) - _zeros(before)) * (new - old) < 0
 
 
 def _loaded(log: NormalizedLog, ranges: Sequence[range]) -> NormalizedLog:

@@ -8,6 +8,8 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from logdiff.mask import patterns
+
 _STAMP = re.compile(
     rb"(?m)^[^\n]{0,160}?(?<![\d.])(?:(?:(\d{4})[-/](\d\d)[-/](\d\d)[T _])?(?<!\d)(\d\d"
     rb"|[1-9]):([0-5]\d):([0-6]\d(?:[.,]\d+)?)( ?[AP]M)?"
@@ -35,7 +37,9 @@ class Pause(NamedTuple):
 
 @lru_cache(65536)
 def duration_seconds(value: bytes) -> float | None:
-    """None for a number without a unit."""
+    """None for a number without a unit, and for a golden file's placeholder."""
+    if value.startswith(b"<"):
+        return None
     if b":" in value:
         clock, _, unit = value.partition(b" ")
         parts = clock.split(b":")
@@ -56,6 +60,8 @@ def elapsed(earlier: bytes, later: bytes) -> float | None:
 
 def pauses(text: bytes, first_line: int, at_least: float) -> Iterator[Pause]:
     """Long gaps between consecutive timestamps. A span of text that took less time cannot hold one, and is skipped."""
+    if not patterns.occurs(r"\d:\d\d:\d\d|1\d{9}", text):
+        return
     start, end = _STAMP.search(text, 0, 16384), _last_stamp(text, 0, len(text))
     spans = [(start, end)] if start and end else []
     counted, line = 0, first_line

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 
 from logdiff.align.entry import Entry
@@ -31,17 +31,22 @@ class Leniency:
     def unify(self, olds: Sequence[Entry], news: Sequence[Entry]) -> None:
         """Give lines that say the same the same key, so that the alignment is built on them too."""
         if self._tolerance or self._rules:
-            groups: dict[str, tuple[list[Entry], list[Entry]]] = {}
-            for side, entries in enumerate((olds, news)):
-                for entry in entries:
-                    groups.setdefault(NUMBER.sub("0", entry.form), ([], []))[side].append(entry)
-            for old_group, new_group in groups.values():
-                if Counter(entry.key for entry in old_group) != Counter(entry.key for entry in new_group):
-                    self._unify_numbers(old_group, new_group)
+            shapes = {entry: NUMBER.sub("0", entry.form) for side in (olds, news) for entry in side}
+            # Under a wide tolerance any line of a message fits any other, so the line before it decides at first.
+            for reach in (1, 0):
+                groups: dict[tuple[str, str], tuple[list[Entry], list[Entry]]] = {}
+                for side, entries in enumerate((olds, news)):
+                    for entry in filter(shapes.__contains__, entries):
+                        before = NUMBER.sub("0", entries[entry.index - 1].form) if reach and entry.index else ""
+                        groups.setdefault((before, shapes[entry]), ([], []))[side].append(entry)
+                for old_group, new_group in groups.values():
+                    if Counter(entry.key for entry in old_group) != Counter(entry.key for entry in new_group):
+                        for entry in self._unify_numbers(old_group, new_group):
+                            del shapes[entry]
         if templates := [entry for entry in olds if WILDCARD in entry.text]:
             self._unify_wildcards(templates, olds, news)
 
-    def _unify_numbers(self, olds: list[Entry], news: list[Entry]) -> None:
+    def _unify_numbers(self, olds: list[Entry], news: list[Entry]) -> Iterator[Entry]:
         """Walk two lists of one message in step. After a mismatch, go on from the nearest pair that agrees."""
         skips = sorted(
             ((a, b) for a in range(_LOOK_AHEAD) for b in range(_LOOK_AHEAD) if a == b or min(a, b) < 2),
@@ -54,6 +59,7 @@ class Leniency:
                     old, new = olds[i + a], news[j + b]
                     if old.key == new.key or self.allows(old, new):
                         new.key, i, j, misses = old.key, i + a, j + b, 0
+                        yield from (old, new)
                         break
             else:
                 misses += 1

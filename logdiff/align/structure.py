@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from logdiff.mask import patterns
 from logdiff.mask.rule import PLACEHOLDER, Rule
 from logdiff.mask.tables import RULER
+from logdiff.mask.visible import visible
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _BARE_PLACEHOLDER = re.compile(rf"({_STRING})|(?<=[:,\[ ])({PLACEHOLDER}|N)(?= ?[,}}\]])")
@@ -42,6 +43,7 @@ class Forms:
         self._ignored = ignore_fields
 
     def of(self, text: str) -> str:
+        text = visible(text)  # as a golden file spells it
         for rule in self._sets:
             for start, end in reversed(patterns.spans(rule, text)):
                 text = text[:start] + ", ".join(sorted(split_items(text[start:end]))) + text[end:]

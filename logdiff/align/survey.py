@@ -17,7 +17,7 @@ from xxhash import xxh3_64_intdigest
 
 from logdiff.align import clock
 from logdiff.align.identity import Mentions
-from logdiff.mask import engine, patterns
+from logdiff.mask import engine, patterns, tags
 from logdiff.mask.engine import DROPPED, Captured
 from logdiff.mask.normalized import NormalizedLog
 from logdiff.mask.rule import Rule
@@ -27,9 +27,8 @@ LONG_PAUSE_SECONDS = 20
 _KEPT_TIMES = 500
 _DROPPED = patterns.encode(DROPPED)
 # Among masked measurements, one to a line: a bare zero, and what may be two seconds or more.
-ZERO = r"^0(?: ?[^\d\s.,:]+)?$"
 _NOTABLE = (
-    rf"{ZERO}|^(?:(?:[2-9]|1\d)[\d.]*+ ?s|[1-9][\d.]*+ ?(?:m(?![si])|min|h|d)"
+    rf"^(?:{tags.ZERO})$|^(?:(?:[2-9]|1\d)[\d.]*+ ?s|[1-9][\d.]*+ ?(?:m(?![si])|min|h|d)"
     rf"|(?:\d{{4}}|\d+,\d)[\d.,]*+ ?m[si]|\d{{7}}[\d.]*+ ?\D|\d+:).*"
 )
 
@@ -48,7 +47,7 @@ class Survey:
         self.fired: Counter[str] = Counter()
         self.is_short = log.log.size <= BLOCK_BYTES
         rules = log.line_rules if self.is_short else self._rules_that_matter(also)
-        self.applied = {rule.name for rule in rules}
+        self.skipped = {rule.name for rule in log.line_rules} - {rule.name for rule in rules}
         first_mentions: dict[int, int] = {}
         carried = b""
         for first, text in log.blocks():
@@ -106,7 +105,7 @@ class Survey:
         for line, value in compress(
             zip(captured.lines(block.start, len(block)), captured.values, strict=True), notable
         ):
-            if value[:1] == b"0" and b":" not in value:
+            if tags.is_zero(value):
                 self.zeros.append(line)
             elif seconds := clock.duration_seconds(value):
                 self.long_durations.append((seconds, line))

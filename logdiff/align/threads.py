@@ -36,9 +36,11 @@ def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bo
             if entry.thread != ORDERED and entry.number in ids and not isinstance(entry.thread, Alone):
                 # Several processes can each have a thread called "main".
                 entry.thread = entry.thread, next((v.text for v in ids[entry.number] if v.placeholder == "<PID>"), None)
-        elif entry.head is not entry:
+        elif entry.head is not entry and entry.number not in ids:
             entry.thread = entry.head.thread
         elif entry.number in ids or entry.number in requests:
+            if entry.number in ids and entry.text[0] == "[":  # a line that starts with its thread continues nothing
+                entry.head = entry
             # The first id of each kind is the line's own; a later one is only mentioned.
             own = {value.placeholder: value.text for value in reversed(ids.get(entry.number, ()))}
             entry.thread = *sorted(own.items()), requests.get(entry.number)

@@ -13,12 +13,12 @@ import click
 
 from logdiff import __version__
 from logdiff.errors import LogdiffError
-from logdiff.render.terminal import visible
+from logdiff.mask.visible import visible
 
 SAME, DIFFERENT, TROUBLE = 0, 1, 2
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports these two signals
 
-_COMMANDS = ("diff", "normalize", "rules", "learn")
+_COMMANDS = ("diff", "normalize", "rules", "learn", "check", "git-diff")
 
 
 class _Commands(click.Group):
@@ -28,7 +28,7 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"logdiff.cli.{cmd_name}").command if cmd_name in _COMMANDS else None
+        return import_module(f"logdiff.cli.{cmd_name.replace('-', '_')}").command if cmd_name in _COMMANDS else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = not args or args[0] in (*_COMMANDS, "-h", "--help", "--version")

@@ -1,25 +1,34 @@
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from typing import Any
 
 import click
 
+from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import LOG, make_config, open_logs, output_options, rule_options
 from logdiff.cli.output import Output
+from logdiff.config import Config
+from logdiff.errors import LogdiffError
+from logdiff.golden.record import record
 from logdiff.mask.engine import DROPPED
 from logdiff.mask.normalized import NormalizedLog
 from logdiff.mask.trace import trace
+from logdiff.mask.visible import visible
 from logdiff.render import Style
-from logdiff.render.terminal import Piece, paint, visible
+from logdiff.render.terminal import Piece, paint
 
 
 @click.command("normalize")
 @click.argument("files", nargs=-1, required=True, type=LOG, metavar="FILE...")
 @click.option("--explain", is_flag=True, help="Show what each rule masked in each line.")
+@click.option("--golden", is_flag=True, help="Print the golden format, which keeps identity and threads.")
+@click.option("--in-place", is_flag=True, help="Rewrite the files in the golden format, if Git can restore them.")
+@click.option("--force", is_flag=True, help="With --in-place, rewrite them even if it cannot.")
 @rule_options
 @output_options
-def command(files: tuple[str, ...], explain: bool, **options: Any) -> None:
+def command(files: tuple[str, ...], explain: bool, golden: bool, in_place: bool, force: bool, **options: Any) -> int:
     """Print logs with their noise masked.
 
     \b
@@ -29,8 +38,31 @@ def command(files: tuple[str, ...], explain: bool, **options: Any) -> None:
     """
     output = Output(options, files)
     config = make_config(options)
+    if explain and (golden or in_place):
+        raise click.UsageError("--explain goes with neither --golden nor --in-place.")
+    if in_place:
+        return max(_rewrite(path, config, force) for path in files)
     logs = [NormalizedLog(log, config.rules()) for log in open_logs(files, config)]
-    output.write(piece for log in logs for piece in (_explained if explain else _plain)(log, output.style))
+    write = _explained if explain else _golden if golden else _plain
+    output.write(piece for log in logs for piece in write(log, output.style))
+    return SAME
+
+
+def _rewrite(path: str, config: Config, force: bool) -> int:
+    from logdiff.golden.in_place import rewrite
+
+    try:
+        rewritten = rewrite(path, config, force)
+    except LogdiffError as error:  # the other files can still be done
+        click.echo(visible(f"logdiff: {error}"), err=True)
+        return TROUBLE
+    if rewritten:
+        click.echo(visible(f"Rewrote {path}"), err=True)
+    return DIFFERENT if rewritten and "PRE_COMMIT" in os.environ else SAME
+
+
+def _golden(log: NormalizedLog, style: Style) -> Iterator[str]:
+    yield record(log)
 
 
 def _plain(log: NormalizedLog, style: Style) -> Iterator[str]:

@@ -23,6 +23,7 @@ _GROUP_LABELS = {
     "machine": "machine paths and names",
     "processes": "process and thread ids",
     "layout": "",
+    "golden": "",
 }
 _VALUE = re.compile(r"[\w.+/=-]*\d[\w.+/=%-]*")
 
@@ -58,7 +59,11 @@ def _originals(side: Side, groups: list[list[int]]) -> list[list[str]]:
 
 def _source(side: Side) -> Source:
     dropped = {*side.survey.dropped, *(number for number, text in side.log.texts.items() if text == DROPPED)}
-    return Source(side.log.log.name, side.log.log.line_count, len(dropped) + side.survey.fired[PROGRESS_FRAMES])
+    return Source(
+        side.log.log.name,
+        side.log.log.line_count,
+        len(dropped) - bool(side.survey.fired["golden-header"]) + side.survey.fired[PROGRESS_FRAMES],
+    )
 
 
 def _ignored(alignment: Alignment) -> list[str]:

@@ -15,6 +15,7 @@ from logdiff.mask.rule import Rule, Tolerance
 _SPREADS = 6
 _WHOLE_LINE = 1000
 _CONTEXTS = ((1, 0), (1, 1), (2, 2), (4, 3), (_WHOLE_LINE, _WHOLE_LINE))  # words before and after the field
+_HEADER = re.compile(r"(?:<[A-Z]+>|\W|\d)*+[\w.-]*+")
 _WORD = re.compile(r"(?<![<\w])[^\W\d]\w+")
 
 
@@ -24,6 +25,9 @@ def field_rules(sites: Sequence[Site], lines: Sequence[str]) -> Iterator[Rule]:
     for site in sites:
         varying.setdefault(site.text, []).append(site)
     left = list(sites)
+    for rule, covered in _header_rules(sites, varying):
+        yield rule
+        left = [site for site in left if id(site) not in covered]
     for before, after, exact in (*((*context, False) for context in _CONTEXTS), (_WHOLE_LINE, _WHOLE_LINE, True)):
         groups: dict[tuple[str, str, str], list[Site]] = {}
         for site in left:
@@ -38,6 +42,23 @@ def field_rules(sites: Sequence[Site], lines: Sequence[str]) -> Iterator[Rule]:
                 yield rule
             else:
                 left += group
+
+
+def _header_rules(sites: Sequence[Site], varying: dict[str, list[Site]]) -> Iterator[tuple[Rule, set[int]]]:
+    """A field that comes before the message belongs to no one message, so three that show it varying speak for all."""
+    groups: dict[tuple[str, str], list[Site]] = {}
+    for site in sites:
+        if (
+            site.kind != "set"
+            and "<TIMESTAMP>" in site.text[: site.start]
+            and _HEADER.fullmatch(site.text, 0, site.start)
+        ):
+            start, _ = _context(site, varying[site.text], _WHOLE_LINE, 0, exact=False)
+            groups.setdefault((start, site.kind), []).append(site)
+    for (start, _), group in groups.items():
+        ends = {literal(site.text[site.end : site.end + 1]) for site in group}
+        if len({template(site.text[site.end :]) for site in group}) >= 3 and len(ends) == 1:
+            yield _rule(start, ends.pop(), group), set(map(id, group))
 
 
 def _context(site: Site, neighbours: list[Site], before: int, after: int, exact: bool) -> tuple[str, str]:
@@ -100,8 +121,9 @@ def _number(sites: list[Site], values: list[str]) -> tuple[str, Tolerance | None
         return pattern, Tolerance(_rounded_up(_SPREADS / 2 * min(1e300, max(max(run) - min(run) for run in runs))))
     spread = max((max(run) - min(run)) / min(map(abs, run)) for run in runs)
     lengths = sorted(len(value.lstrip("-")) for value in values)
-    counts_up = len(runs[0]) > 2 and all(run == sorted(set(run)) for run in runs)
-    if not decimals and lengths[0] >= 4 and (spread >= 0.5 or lengths[0] >= 12 or counts_up):
+    if not decimals and lengths[0] >= 3 and len(sites) >= 5 and len(values) == len(runs[0]) == len(set(runs[0])) > 2:
+        return r"[1-9]\d+\b", None  # one number on line after line, and another in each run: it names the run
+    if not decimals and lengths[0] >= 4 and (spread >= 0.5 or lengths[0] >= 12):
         return pattern.replace(r"\d+", rf"[1-9]\d{{{lengths[0] - 2},{lengths[-1]}}}") + r"\b", None
     # With many lines to go by, the widest spread is already near the widest there is.
     return pattern, Tolerance(_rounded_up(spread * (_SPREADS if len(sites) < 10 else _SPREADS / 2)), relative=True)

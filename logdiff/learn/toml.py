@@ -40,6 +40,8 @@ def _entry(rule: Rule, table: str) -> str:
         f'action = "{rule.action}"',
         f"pattern = {_string(rule.pattern)}",
     ]
+    if rule.check:
+        lines.append(f"check = {_string(rule.check)}")
     if rule.tolerance:
         lines.append(f'tolerance = "{rule.tolerance}"' if rule.tolerance.relative else f"tolerance = {rule.tolerance}")
     if rule.action == "optional":

@@ -28,7 +28,7 @@ KINDS = {
     "<PID>": r"[1-9]\d*",
     "<TID>": r"[1-9]\d*",
     "<WORKER>": r"\d+",
-    "<TMP>": rf"\w{{1,16}}<TMP>|{_PRESENT}\w{{4,32}}",
+    "<TMP>": rf"\w{{1,16}}<TMP>|{_PRESENT}\w{{4,32}}|[1-9]\d+",
     "<PORT>": EPHEMERAL_PORT,
     "<SECRET>": r"\*{3,}|\[MASKED\]|\[secure\]",
 }

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from logdiff.mask import engine, excerpts, patterns, tables
+from logdiff.mask import engine, excerpts, patterns, tables, tags
 from logdiff.mask.blocks import find_blocks
 from logdiff.mask.engine import DROPPED, Masked
 from logdiff.mask.library.measurements import TABLE_RULE
@@ -35,7 +35,8 @@ class NormalizedLog:
 
     def __init__(self, log: Log, rules: Sequence[Rule]) -> None:
         self.log = log
-        self.rules = _suited(rules, log.sample(1, BLOCK_BYTES))
+        start = log.sample(1, BLOCK_BYTES)
+        self.rules = [*tags.tag_rules(log.name, start, rules), *_suited(rules, start)]
         self.line_rules = [rule for rule in self.rules if engine.sees_original(rule)]
         self.texts: dict[int, str] = {}
         self.values: dict[Tracks, dict[int, list[Value]]] = {"object": {}, "thread": {}, "measure": {}}

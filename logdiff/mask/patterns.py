@@ -6,6 +6,7 @@ time limit, so that no pattern of theirs can reach across a line end or hang.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import compress, count
@@ -14,7 +15,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import pcre2
 
 from logdiff.errors import LogdiffError
-from logdiff.mask.rule import USER, Rule
+from logdiff.mask.rule import PLACEHOLDER, USER, Rule
 
 if TYPE_CHECKING:
     import regex
@@ -49,7 +50,8 @@ def rewrite(rule: Rule, data: bytes, replace: Callable[[str], str]) -> tuple[byt
     for index in hits:
         line = lines[index]
         for start, end in reversed(spans(rule, line)):
-            line = line[:start] + replace(line[start:end]) + line[end:]
+            if not _is_masked(line, start, end):
+                line = line[:start] + replace(line[start:end]) + line[end:]
         lines[index] = line
     return encode("\n".join(lines)), len(hits)
 
@@ -103,6 +105,12 @@ def _regex(pattern: str, ascii_only: bool) -> regex.Pattern[str]:
     import regex
 
     return regex.compile(pattern, regex.ASCII if ascii_only else 0)
+
+
+def _is_masked(line: str, start: int, end: int) -> bool:
+    """Whether the span lies within a placeholder, as it can in a golden file."""
+    placeholder = re.compile(PLACEHOLDER).match(line, line.rfind("<", 0, start + 1)) if "<" in line else None
+    return bool(placeholder and placeholder.start() <= start and end <= placeholder.end())
 
 
 def _for(pattern: str, data: bytes) -> Any:

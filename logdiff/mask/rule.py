@@ -60,6 +60,7 @@ class Rule(NamedTuple):
     extra: int = 0
     examples: Mapping[str, str] = {}  # a line, and what the rules make of it
     near_misses: Sequence[str] = ()  # lines that the rules must leave alone
+    check: str = ""  # the one [[check]] that the rule is for
     origin: str = ""  # where a user's rule was written, for error messages
 
 

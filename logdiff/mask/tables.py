@@ -17,7 +17,7 @@ _MEASURED = (
 _HEADING = TABLE_RULE._replace(
     pattern=rf"^(?=[^\n]{{0,400}}?(?:\S  +\S|[|\t,]|│))(?![^\n]*\d\.\d)[^\n]{{0,400}}?{_MEASURED}"
 )
-_STATISTIC = r"(?i)\W*(?:min|max|mean|avg|average|median|std ?dev|iqr|p\d\d|\d\d%|iterations|rounds|cpu)\W*$"
+_STATISTIC = r"(?i)\W*(?:min|max|mean|avg|average|median|std ?dev|iqr|p\d\d|\d\d%|iterations|rounds|cpu|relative)\W*$"
 _SETTING = r"(?i)time[-_ ]?out|limit|interval|budget|target|max[-_ ]"
 _NUMBER = r" *[-+]?\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?(?:%|[kKMG]i?B?)?(?= *(?:\([\d.>]+\) *)?$)"
 _CELLS = (r"[^|│┃]+", r"[^\t]+", r"[^ ]+(?: [^ ]+)*", r"[^,]+", r"[^ ]+")
@@ -76,6 +76,7 @@ def _layouts(heading: str) -> list[tuple[str, list[bool]]]:
                 for name in names
             ]
             layouts.append((cell, measured))
+    layouts.sort(key=lambda layout: (layout[0] != _CELLS[0], -len(layout[1])))
     # Single spaces divide columns only where wider gaps show that this is a table at all.
     return layouts if "  " in heading.strip() else [layout for layout in layouts if layout[0] != _CELLS[-1]]
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from logdiff.mask.visible import visible
 from logdiff.render import Style, prose
 from logdiff.render.rows import pieces_of, shown_rows
-from logdiff.render.terminal import Piece, columns, paint, visible
+from logdiff.render.terminal import Piece, columns, paint
 from logdiff.report import Line, Report, Row
 
 _SIGNS = {"same": "  ", "added": " +", "removed": "- ", "changed": "-+", "moved": "<>"}

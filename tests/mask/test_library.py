@@ -13,7 +13,7 @@ from logdiff.mask.normalized import NormalizedLog
 from logdiff.mask.trace import trace
 from logdiff.read.source import open_log
 
-RULES = built_in_rules(["/work/shop"], "/home/ann", ["lab-a1"], "ann")
+RULES = built_in_rules(("/srv/ci/shop",), "/home/ann", ("lab-a1",), "ann")
 EXAMPLES = [
     pytest.param(rule, *pair, id=f"{rule.name}-{n}") for rule in RULES for n, pair in enumerate(rule.examples.items())
 ]

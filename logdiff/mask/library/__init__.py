@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from logdiff.mask.library import (
     addresses,
@@ -21,7 +22,8 @@ from logdiff.mask.library import (
 from logdiff.mask.rule import Rule
 
 
-def built_in_rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], user: str) -> list[Rule]:
+@lru_cache(16)
+def built_in_rules(workspaces: tuple[str, ...], home: str, hosts: tuple[str, ...], user: str) -> Sequence[Rule]:
     workspace, home_folder, separator, *names = places.machine_rules(workspaces, home, hosts, user)
     temp_folder, *temporary = places.TEMPORARY
     return [

@@ -40,15 +40,18 @@ RULES = in_group(
         r"|(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: "
         r"|go: (?:downloading|finding|extracting) |[0-9a-f]{12}: (?:Pull|Download|Already|Layer)"
         r"|Copying blob |Get:\d+ |> Task :"
+        r"|(?:\S*/)?(?:gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?) [^\n]*-o |libtool: "
+        r"|mv -f \S+\.Tpo |  (?:CC|CXX|CCLD|CXXLD|AR) +\S"
         r"|g?make\[\d+\]: (?:Entering|Leaving) | ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+$)",
         action="unordered",
-        why="Jobs that CMake, Ninja, Cargo, Maven, Gradle, Go, apt and Docker run at the same time.",
+        why="Jobs that Make, CMake, Ninja, Cargo, Maven, Gradle, Go, apt and Docker run at the same time.",
         examples={"   Compiling libc v0.2.1": "", "[ 23%] Building a.o": ""},
         near_misses=["Compiling the report"],
     ),
     Rule(
         "parallel-tests",
-        r"^(?:test \S[^\n]{0,400} \.\.\. (?:ok|FAILED|ignored)|---- \S+ stdout ----|=== (?:CONT|NAME|PAUSE) "
+        r"^(?:X?(?:PASS|FAIL|SKIP): \S+$|test \S[^\n]{0,400} \.\.\. (?:ok|FAILED|ignored)"
+        r"|---- \S+ stdout ----|=== (?:CONT|NAME|PAUSE) "
         r"| +--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL|\?) *\t"
         r"| ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b|\[gw<WORKER>\] |<PROGRESS>/\d+ | +Start +\d+: "
         r"| +(?:PASS|FAIL) \[ ?<DURATION>\]|//\S+ +(?:\(cached\) )?(?:PASSED|FAILED))",
@@ -56,6 +59,14 @@ RULES = in_group(
         why="Tests that Cargo, Go, Jest, pytest-xdist, CTest, Meson and Bazel run at the same time.",
         examples={"test parse::empty ... ok": "", "PASS src/cart.test.js": ""},
         near_misses=["test the connection"],
+    ),
+    Rule(
+        "timed-rows",
+        r"\| <NUM> |<NUM> <NUM> <NUM> ",
+        action="unordered",
+        why="The rows of a table of measurements are often sorted by them.",
+        examples={"Rule | Time (ms) | Calls\nsemi | 4.48 | 7": ""},
+        near_misses=["semi | 7 | 3"],
     ),
     Rule(
         "xdist-start",

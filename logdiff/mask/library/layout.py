@@ -1,9 +1,19 @@
 """Spacing that follows the width of a masked value. These rules run last."""
 
+from logdiff.mask.library.fragments import LEVEL
 from logdiff.mask.rule import PLACEHOLDER, Rule, in_group
 
 RULES = in_group(
     "layout",
+    Rule(
+        "omitted-timestamp",
+        rf"^ {{11,22}}(?={LEVEL} )",
+        "[<TIMESTAMP>] ",
+        when=rf"^\[[^\]\n]{{8,20}}\] {LEVEL} ",
+        why="Rich leaves the time blank while it is the same as on the line before.",
+        examples={"[18:36:30] INFO up\n           INFO on": "[<TIMESTAMP>] INFO up\n[<TIMESTAMP>] INFO on"},
+        near_misses=["           INFO on"],
+    ),
     Rule(
         "padding",
         rf"(?<=[A-Z]>|:N|:N\]) {{2,}}+(?=\S)(?<!^<TIMESTAMP> {{2,200}})|(?<=\S) {{2,}}+(?={PLACEHOLDER})",

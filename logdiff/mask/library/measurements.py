@@ -83,7 +83,7 @@ RULES = in_group(
         rf"(?:(?i:{TIME_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
         rf"|(?i:{RATE_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))(?!(?:[1-9]\d?|[1-9]\d*0)(?![\d.,]\d|\d))"
         rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
-        rf"|^(?:real|user|sys) +(?=\d+\.\d)|(?:in|after|time) (?=\d+\.\d{{3}}))(?=\d){_NOT_CONFIGURED}"
+        rf"|(?:real|user|sys) +(?=\d+\.\d\d)|(?:in|after|time) (?=\d+\.\d{{3}}))(?=\d){_NOT_CONFIGURED}"
         rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:[mnu]?s|sec\w*|min\w*|hours?|days?)\b)",
         "<NUM>",
         tracks="measure",

@@ -46,7 +46,7 @@ TEMPORARY = in_group(
     ),
     Rule(
         "temp-suffix",
-        r"(?=[-_./\d])(?:"
+        r"(?=[-_./\d])(?:/pytest-of-<TMP>/\w{1,40}?\K\d+\b|"
         rf"[-_./](?=\w{{6}})\K(?:{_UNSPEAKABLE}(?:(?:(?<!/)|(?=[a-z_]*\d))[a-z0-9_]{{8}}|{_NO_WORD}[A-Za-z0-9]{{6,12}})(?!\w)"
         r"|(?=[a-f]*\d)[0-9a-f]{13,32}\b)|(?<!\d)(?!000)\d{7,20}(?!\d)"
         r"|[-_.]\K[1-9]\d{3,6}(?!\w)(?<=(?:tmp|[Tt]emp)/[^/\s]{1,60})(?<!\D20\d\d|000)(?:-[a-z0-9]{4,8}\b)?"
@@ -76,7 +76,7 @@ TEMPORARY = in_group(
         "ephemeral-port",
         rf"(?=[3-6]\d{{4}})(?<!\w)(?!\d\d000|5005\d|61616|65535)(?={EPHEMERAL_PORT}(?!\w|\.\d))"
         rf"(?<=(?:\d\.\d{{1,3}}|localhost|\]|::1?|<HOST>):"
-        rf"|(?:(?<![A-Za-z])(?i:port)|[a-z]Port)(?:{IS}| )|\d', |\.\d{{1,3}}#)\d+",
+        rf"|(?:(?<![A-Za-z])(?i:port)|[a-z]Port)(?:{IS}| )|\d', |\.\d{{1,3}}[#/])\d+",
         "<PORT>",
         why="A port from the range that the system hands out.",
         examples={"accepted 127.0.0.1:51234": "accepted 127.0.0.1:<PORT>"},

@@ -57,6 +57,15 @@ RULES = in_group(
         near_misses=["INFO listening on db:5432", "INFO localhost:8080 is up"],
     ),
     Rule(
+        "bare-position",
+        r"^ +\K\d+:\d+(?= +(?:warning|error) )"
+        rf"|: \K\d+(?=: )(?<=<TIMESTAMP> {{1,2}}{LEVEL} (?:[^\n]{{0,180}} )?[a-z_:]{{2,40}}: \d{{1,5}})",
+        "N",
+        why="A position whose file is named elsewhere, as ESLint and Rust's tracing print it.",
+        examples={"  3:47  warning  no-any": "  N  warning  no-any"},
+        near_misses=["retry: 3: failed"],
+    ),
+    Rule(
         "gutter",
         r"^ *+(?:>\K *+|\K)\d{1,6}(?= ?\|(?: |$))(?![^\n]{0,400}\S +\| [^\n]{0,400} \|(?: |$))",
         "N",

@@ -5,6 +5,7 @@ from logdiff.mask.rule import Rule, in_group
 
 _ANY_LEVEL = rf"(?:(?i:{LEVEL})\b)"
 _HEADER = rf"(?:<TIMESTAMP>|<ELAPSED>|<DURATION>|<PID>|<TID>|\b{_ANY_LEVEL})[\] |:-]{{0,12}}"
+_AFTER_LEVEL = rf"^[^\n]{{0,48}}?\b{LEVEL}\]? +"
 _POOL = (
     r"(?:(?i:worker|thread|consumer|producer|executor|exec|runner)|Process|Task|Dummy|\bgw|ThreadPoolExecutor-\d{1,4}|asyncio|nio|epoll"
     r"|EventLoopGroup-\d{1,4}|boundedElastic|parallel|scheduling)"
@@ -47,6 +48,28 @@ RULES = in_group(
             "==21419==ABORTING": "==<PID>==ABORTING",
         },
         near_misses=["args[2]: missing value", "[3] third step", "make[1]: Entering directory"],
+    ),
+    Rule(
+        "steady-column",
+        rf"{_AFTER_LEVEL}\K(?![1-5]\d\d )\d{{3,7}}(?= )",
+        "<PID>",
+        tracks="thread",
+        when=rf"{_AFTER_LEVEL}(\d{{3,7}}) [^\n]*+(?:\n[^\n]*+){{0,12}}?\n{_AFTER_LEVEL}\1 [^\n]*+"
+        rf"(?:\n[^\n]*+){{0,12}}?\n{_AFTER_LEVEL}\1 ",
+        why="A number right after the level, if line after line has the same one there.",
+        examples={"INFO 4711 up\nWARN 4711 slow\nINFO 4711 down": "INFO <PID> up\nWARN <PID> slow\nINFO <PID> down"},
+        near_misses=["INFO 4711 rows"],
+    ),
+    Rule(
+        "numbered-thread",
+        r"\[(?<=^.|<TIMESTAMP> .|<TIMESTAMP>\] .|[A-Z]{4} ."
+        r"|[A-Z]{4}  .)[A-Za-z][A-Za-z.@-]{1,60}+\K(?:\d{6,10}-)?(?<=-)\d{1,4}(?=\])",
+        "<WORKER>",
+        tracks="thread",
+        when=r"\[ *main\]",
+        why="The number that ends a name, where other lines of the log say `[main]`.",
+        examples={"[main] up\n[qtp584634336-13] GET /": "[main] up\n[qtp<WORKER>] GET /"},
+        near_misses=["[shard-13] up"],
     ),
     Rule(
         "thread-field",

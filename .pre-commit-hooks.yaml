@@ -1,0 +1,15 @@
+- id: logdiff-check
+  name: logdiff check
+  description: Run the configured commands, and compare their logs with the golden files.
+  entry: logdiff check --files
+  args: [--]
+  language: python
+  always_run: true
+  require_serial: true
+- id: logdiff-normalize
+  name: logdiff normalize
+  description: Rewrite sample logs in the golden format, without their noise and secrets.
+  entry: logdiff normalize --in-place
+  args: [--]
+  language: python
+  files: \.log$

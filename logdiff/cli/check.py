@@ -1,0 +1,141 @@
+from __future__ import annotations
+
+import os
+import shlex
+import signal
+import subprocess
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import click
+
+from logdiff.cli import DIFFERENT, SAME, TROUBLE
+from logdiff.cli.options import output_options
+from logdiff.cli.output import Output
+from logdiff.config import FILE_NAME, Check, Config, load_config
+from logdiff.errors import LogdiffError
+from logdiff.files import write_atomically
+from logdiff.golden.checks import Result, run_checks, triggered_by
+from logdiff.render import Style, junit, prose, render
+from logdiff.render.terminal import Piece, paint
+
+
+@click.command("check")
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--update", is_flag=True, help="Record the golden files.")
+@click.option(
+    "--runs", type=click.IntRange(1), default=1, metavar="N", help="Run each N times; with --update, learn the noise."
+)
+@click.option("--files", is_flag=True, help="The arguments are changed files: run the checks that they trigger.")
+@click.option(
+    "-j", "--jobs", type=click.IntRange(1), metavar="N", help="Checks to run at once.  [default: one per core]"
+)
+@click.option("--junit", "junit_path", type=click.Path(), metavar="FILE", help="Also write the results as JUnit XML.")
+@click.option("--config", type=click.Path(), metavar="FILE", help="Read this file, not the nearest logdiff.toml.")
+@output_options
+def command(
+    names: tuple[str, ...],
+    update: bool,
+    runs: int,
+    files: bool,
+    jobs: int | None,
+    junit_path: str | None,
+    **options: Any,
+) -> int:
+    """Run the config's [[check]] commands, and compare each with its golden file.
+
+    \b
+    Examples:
+      logdiff check --update --runs 3
+      logdiff check tune
+    """
+    output = Output(options | {"no_pager": True})  # a pager would hold back the results of a long run
+    config = load_config(options["config"])
+    checks = _triggered(names, config) if files else _named(names, config)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the commands are stopped too
+    results: list[Result] = []
+
+    def lines() -> Iterator[str]:
+        for result in run_checks(checks, config, update, runs, jobs):
+            results.append(result)
+            yield from _describe(result, output.style, update)
+        counts = Counter(map(_status, results))
+        yield (
+            f"{prose.count(len(results), 'check')}: "
+            f"{', '.join(f'{n} {status}' for status, n in counts.items()) or 'none was triggered'}.\n"
+        )
+
+    output.write(lines())
+    if junit_path:
+        write_atomically(junit_path, junit.suite(list(map(_case, results))) + "\n")
+    statuses = set(map(_status, results))
+    # pre-commit does not notice a new file by itself.
+    failing = {"failed", "missing", *(("recorded", "updated") if "PRE_COMMIT" in os.environ else ())}
+    return TROUBLE if "error" in statuses else DIFFERENT if statuses & failing else SAME
+
+
+def _named(names: Sequence[str], config: Config) -> list[Check]:
+    if not config.checks:
+        raise LogdiffError(f"{config.path or FILE_NAME}: has no [[check]] table, with a name and a command to run")
+    known = [check.name for check in config.checks]
+    for name in set(names).difference(known):
+        raise LogdiffError(f"no check is called {name!r}; there are {', '.join(known)}")
+    return [check for check in config.checks if not names or check.name in names]
+
+
+def _triggered(paths: Sequence[str], config: Config) -> list[Check]:
+    changed = list(paths)
+    if "PRE_COMMIT" in os.environ:  # which passes on no deleted files
+        deletions = ["git", "diff", "--cached", "--name-only", "--no-renames", "--diff-filter=D", "-z"]
+        changed += filter(None, os.fsdecode(subprocess.run(deletions, capture_output=True).stdout).split("\0"))
+    return [check for check in _named((), config) if not changed or triggered_by(check, changed, config)]
+
+
+def _status(result: Result) -> str:
+    return result.verdict.status if result.verdict else "error"
+
+
+def _message(result: Result) -> str:
+    golden = os.path.relpath(result.check.golden)
+    learned = f", and learned {prose.count(result.learned, 'rule')}" * bool(result.learned)
+    return {
+        "error": result.trouble,
+        "missing": f"there is no {golden}",
+        "failed": f"differs from {golden}",
+        "recorded": f"wrote {golden}{learned}",
+        "updated": f"wrote {golden}{learned}",
+        "passed": f"{result.seconds:.1f}s{learned}",
+    }[_status(result)]
+
+
+def _describe(result: Result, style: Style, update: bool) -> Iterator[str]:
+    status, verdict = _status(result), result.verdict
+    look = "error" if not verdict or verdict.failed else "added"
+    yield (
+        paint(
+            [Piece(f"{status:8} ", look), Piece(result.check.name, "bold"), Piece(f"  {_message(result)}", "dim")],
+            style,
+        )
+        + "\n"
+    )
+    if verdict and verdict.report and verdict.report.changes:
+        yield from ["\n", *render(verdict.report, "text", style), "\n"]
+    if verdict and verdict.failed:
+        accept = f"To accept it, run: logdiff check --update {shlex.quote(result.check.name)}"
+        yield (
+            paint(
+                [Piece("The runs differ among themselves in a way that cannot be learned." if update else accept)],
+                style,
+            )
+            + "\n"
+        )
+
+
+def _case(result: Result) -> junit.Case:
+    verdict = result.verdict
+    if not verdict:
+        return junit.Case(result.check.name, "error", result.trouble)
+    return junit.Case(
+        result.check.name, "failure" if verdict.failed else "passed", _message(result), verdict.report, result.seconds
+    )

@@ -1,0 +1,88 @@
+"""Everything that a comparison can be told."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple, TypeAlias, cast, get_args
+
+from logdiff.config.checks import Check, read_checks
+from logdiff.config.rules import checked, read_rule, read_tolerance
+from logdiff.config.table import Table, suggest
+from logdiff.errors import LogdiffError
+from logdiff.mask.library import built_in_rules
+from logdiff.mask.rule import CI, SECRETS, Rule, Tolerance
+
+Order: TypeAlias = Literal["auto", "strict", "ignore"]
+FailOn: TypeAlias = Literal["slowdown", "change", "warning", "error", "never"]
+
+
+class Config(NamedTuple):
+    path: str | None = None
+    workspace: str = ""  # the project's folder
+    user_rules: tuple[Rule, ...] = ()
+    disable: tuple[str, ...] = ()
+    order: Order = "auto"
+    tolerance: Tolerance | None = None
+    ignore_fields: tuple[str, ...] = ()
+    accept: tuple[Rule, ...] = ()
+    fail_on: FailOn = "change"
+    encoding: str | None = None
+    workspaces: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+    checks: tuple[Check, ...] = ()
+
+    @property
+    def root(self) -> str:
+        """The folder that the config's paths start from."""
+        return os.path.dirname(self.path) if self.path else os.getcwd()
+
+    def rules(self) -> list[Rule]:
+        """The rules in force, in order. Users' rules see a line without its secrets and its CI prefix."""
+        built_in = [rule for rule in self.built_in_rules() if not {rule.name, rule.group}.intersection(self.disable)]
+        early = [rule for rule in built_in if rule.group in (SECRETS, CI)]
+        user_rules = [rule for rule in self.user_rules if rule.name not in self.disable and not rule.check]
+        return [*early, *user_rules, *built_in[len(early) :]]
+
+    def built_in_rules(self) -> Sequence[Rule]:
+        home = os.path.expanduser("~")
+        # A folder that holds much besides the project would make unrelated paths look alike.
+        broad = self.workspace in (home, "/tmp", os.path.dirname(self.workspace))
+        workspaces = self.workspaces + (() if broad else (self.workspace,))
+        host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
+        hosts = tuple(filter(None, (*self.hosts, host, host.partition(".")[0])))
+        user = next(filter(None, map(os.environ.get, ("LOGNAME", "USER", "USERNAME"))), "")
+        return built_in_rules(workspaces, home, hosts, user)
+
+    def for_check(self, check: Check) -> Config:
+        own = tuple(rule._replace(check="") if rule.check == check.name else rule for rule in self.user_rules)
+        return self._replace(user_rules=own).updated(check.settings, check.origin)
+
+    def updated(self, settings: Mapping[str, Any], origin: str) -> Config:
+        """This config with more settings. Lists grow, and other values are replaced."""
+        table = Table(settings, origin)
+        rules = [read_rule(entry, len(self.user_rules) + index) for index, entry in enumerate(table.tables("rule"), 1)]
+        config = self._replace(
+            user_rules=(*self.user_rules, *rules),
+            disable=self.disable + table.strings("disable"),
+            order=cast(Order, table.choice("order", get_args(Order), self.order)),
+            tolerance=read_tolerance(table) or self.tolerance,
+            ignore_fields=self.ignore_fields + table.strings("ignore-fields"),
+            accept=self.accept
+            + tuple(checked(Rule(p, p, origin=f"{origin}: accept")) for p in table.strings("accept")),
+            fail_on=cast(FailOn, table.choice("fail-on", get_args(FailOn), self.fail_on)),
+            encoding=table.get("encoding", str, self.encoding),
+            workspaces=self.workspaces + table.strings("workspaces"),
+            hosts=self.hosts + table.strings("hosts"),
+            checks=self.checks + read_checks(table.tables("check"), self.root),
+        )
+        table.reject_unknown_keys()
+        if config.disable != self.disable:
+            known = {
+                name for rule in (*config.built_in_rules(), *config.user_rules) for name in (rule.name, rule.group)
+            }
+            for name in set(config.disable) - known:
+                raise LogdiffError(f"{origin}: disable: no rule or group is called {name!r}{suggest(name, known)}")
+        for check in config.checks[len(self.checks) :]:
+            config.for_check(check)  # to find mistakes in its settings now
+        return config

@@ -1,0 +1,1 @@
+"""Pin what a program logs in golden files. docs/golden-format.md describes them."""

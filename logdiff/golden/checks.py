@@ -1,0 +1,119 @@
+"""Run the commands of [[check]] tables, and compare each with its golden file."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import NamedTuple
+
+from logdiff.config import Check, Config
+from logdiff.errors import LogdiffError
+from logdiff.golden.store import Verdict, verify
+from logdiff.learn.reruns import learn_rules
+from logdiff.learn.toml import add_to_config
+from logdiff.run import Run, run_command
+
+
+class Result(NamedTuple):
+    check: Check
+    verdict: Verdict | None  # None if there was trouble
+    trouble: str = ""
+    seconds: float = 0
+    learned: int = 0
+
+
+def triggered_by(check: Check, paths: Sequence[str], config: Config) -> bool:
+    """Whether a change to these files calls for the check. One that names no files is always called for."""
+    assert config.path
+    absolute = list(map(os.path.abspath, paths))
+    relative = [Path(os.path.relpath(path, config.root)).as_posix() for path in absolute]
+    globs = [variant for glob in check.files for variant in (glob, glob.replace("**/", ""), f"{glob.rstrip('/')}/*")]
+    return (
+        not globs
+        or not {check.golden, config.path}.isdisjoint(absolute)
+        or any(fnmatchcase(path, glob) for path in relative for glob in globs)
+    )
+
+
+def run_checks(checks: Sequence[Check], config: Config, update: bool, runs: int, jobs: int | None) -> Iterator[Result]:
+    """The results in the order of the checks, each as soon as it is known."""
+    runner = _Runner(config, update, runs)
+    with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
+        try:
+            yield from pool.map(runner.result, checks)
+        finally:
+            runner.cancelled.set()
+
+
+class _Runner:
+    def __init__(self, config: Config, update: bool, runs: int) -> None:
+        self.config, self.update, self.runs = config, update, runs
+        self.cancelled = threading.Event()
+        self._config_file = threading.Lock()
+
+    def result(self, check: Check) -> Result:
+        try:
+            return self._result(check, self.config.for_check(check))
+        except LogdiffError as error:
+            return Result(check, None, str(error).removeprefix(f"{check.name}: "))
+
+    def _result(self, check: Check, config: Config) -> Result:
+        runs = [self._run(check, config) for _ in range(self.runs)]
+        if len({run.status for run in runs}) > 1 and self.update:
+            raise LogdiffError("the exit status differs from run to run, so nothing was recorded")
+        learned = learn_rules([run.log for run in runs], config) if self.update and len(runs) > 1 else []
+        if learned:
+            assert config.path
+            with self._config_file:
+                add_to_config(config.path, [rule._replace(check=check.name) for rule in learned])
+            config = config._replace(user_rules=(*config.user_rules, *learned))
+        verdicts = [verify(check.golden, run.log, config, self.update and run is runs[0]) for run in runs]
+        verdict = next((verdict for verdict in verdicts if verdict.failed), verdicts[0])
+        return Result(check, verdict, seconds=sum(run.seconds for run in runs), learned=len(learned))
+
+    def _run(self, check: Check, config: Config) -> Run:
+        if self.cancelled.is_set():
+            raise LogdiffError("cancelled")
+        golden = Path(check.golden)
+        before = golden.read_bytes() if golden.is_file() else None
+        run = run_command(
+            check.run,
+            check.name,
+            folder=check.folder,
+            environment=_users_environment() | dict(check.env),
+            timeout=check.timeout,
+            encoding=config.encoding,
+            cancelled=self.cancelled,
+        )
+        if before != (golden.read_bytes() if golden.is_file() else None):
+            if before is not None:
+                golden.write_bytes(before)
+            raise LogdiffError("the command wrote to its own golden file, so the check could never fail")
+        if not run.printed and not check.allow_empty:
+            raise LogdiffError(
+                f"the command printed nothing and ended with {run.status}; if that is right, set allow-empty"
+            )
+        return run
+
+
+def _users_environment() -> dict[str, str]:
+    """The environment as it was before pre-commit put its own virtualenv first and Git pointed at its index."""
+    environment = dict(os.environ)
+    if "PRE_COMMIT" not in environment:
+        return environment
+    for name in ("GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"):
+        environment.pop(name, None)
+    if any(Path(sys.prefix).glob(".install_state_v*")):
+        folders = [
+            folder for folder in os.get_exec_path() if Path(folder).parent.resolve() != Path(sys.prefix).resolve()
+        ]
+        environment["PATH"] = os.pathsep.join(folders)
+        environment.pop("VIRTUAL_ENV", None)
+        if own := next((folder for folder in folders if (Path(folder).parent / "pyvenv.cfg").exists()), None):
+            environment["VIRTUAL_ENV"] = str(Path(own).parent)
+    return environment

@@ -1,0 +1,44 @@
+"""Rewrite a sample log in the golden format, unless that would lose its original."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from pathlib import Path
+
+from logdiff.config import Config
+from logdiff.errors import LogdiffError
+from logdiff.files import write_atomically
+from logdiff.golden.record import record
+from logdiff.mask.normalized import NormalizedLog
+from logdiff.read.source import open_file
+
+
+def rewrite(path: str, config: Config, force: bool) -> bool:
+    """False if the file was in that form already."""
+    if not os.path.isfile(path) or path.endswith((".gz", ".bz2", ".xz", ".zst")):
+        raise LogdiffError(f"{path}: only a plain file that exists can be rewritten in place")
+    text = record(NormalizedLog(open_file(path, config.encoding), config.rules()))
+    if Path(path).read_bytes().replace(b"\r\n", b"\n") == text.encode():
+        return False
+    if not force and not _git_can_restore(os.path.realpath(path)):
+        raise LogdiffError(f"{path}: Git could not restore the original; stage it with git add first, or pass --force")
+    write_atomically(path, text)
+    return True
+
+
+def _git_can_restore(path: str) -> bool:
+    """Hashes are compared, because `git diff` may be set up to look through logdiff itself."""
+
+    def git(*args: str) -> list[bytes]:
+        # In a hook, Git names its index by a path that holds only in the folder where the hook started.
+        folder = None if "GIT_INDEX_FILE" in os.environ else os.path.dirname(path)
+        return subprocess.run(
+            ["git", "--literal-pathspecs", *args, "--", path], cwd=folder, capture_output=True
+        ).stdout.split()
+
+    try:
+        staged = git("ls-files", "--stage")[1:2]
+        return bool(staged) and staged == git("hash-object")
+    except FileNotFoundError:
+        return False
