@@ -12,13 +12,14 @@ from logdiff.errors import LogdiffError
 if TYPE_CHECKING:
     from logdiff.report import Report, View
 
-FORMATS = ("text", "side-by-side", "unified", "json")
+FORMATS = ("text", "side-by-side", "unified", "markdown", "json")
 
 
 class Style(NamedTuple):
     colour: bool = False
     width: int = 160
     terminal: bool = False
+    before_after: bool = False  # Markdown's short form
 
 
 def view_for(name: str, view: View) -> View:

@@ -26,6 +26,8 @@ def shown_rows(report: Report) -> Iterator[list[Row | str]]:
                 change = report.changes[row.change]
                 extras = [f"×{change.times:,} in all"] * (change.times > 1) + ["accepted"] * change.accepted
                 extras += [change.summary] * (change.kind == "truncated")
+                if place := change.place:
+                    extras.append(f"at {place.path}:{place.line}" + " (touched by this change)" * place.touched)
                 row = row._replace(remark="; ".join(filter(None, [row.remark, *extras])))
             rows.append(row)
         yield rows
