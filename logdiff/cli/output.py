@@ -10,14 +10,25 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
+import click
+
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
+from logdiff.post.job_log import write_inert
 from logdiff.render import Style
+
+before_after_option = click.option(
+    "--before-after", is_flag=True, help="With --format markdown: two short blocks for a pull request's description."
+)
 
 
 class Output:
-    def __init__(self, options: dict[str, Any], inputs: Sequence[str] = ()) -> None:
-        """Takes the values of `output_options` out of `options`."""
+    def __init__(self, options: dict[str, Any], inputs: Sequence[str] = (), format_name: str | None = None) -> None:
+        """Takes the values of `output_options` out of `options`. Text of no named format is written exactly."""
+        self._format_name = format_name
+        before_after = options.pop("before_after", False)
+        if before_after and format_name != "markdown":
+            raise LogdiffError("--before-after needs --format markdown")
         path = options.pop("output")
         self.path: str | None = None if path == "-" else path
         if (
@@ -30,7 +41,7 @@ class Output:
         size = os.get_terminal_size(sys.stdout.fileno()) if terminal else os.terminal_size((0, 0))
         wanted = os.environ.get("COLUMNS", "")
         width = options.pop("width") or (int(wanted) if wanted.isdecimal() else 0) or size.columns or Style().width
-        self.style = Style(_colour(options.pop("color"), terminal, bool(self.path)), width, terminal)
+        self.style = Style(_colour(options.pop("color"), terminal, bool(self.path)), width, terminal, before_after)
         self._screen = 0 if options.pop("no_pager") or os.environ.get("TERM") == "dumb" else size.lines
 
     def write(self, text: Iterable[str]) -> None:
@@ -44,7 +55,7 @@ class Output:
         start = list(islice(pieces, self._screen))
         rows = sum(len(line) // self.style.width + 1 for piece in start for line in piece.splitlines())
         if not (self._screen and rows >= self._screen and _page(chain(start, pieces))):
-            sys.stdout.writelines(chain(start, pieces))
+            write_inert(chain(start, pieces), self._format_name)
 
 
 def _colour(choice: str, terminal: bool, to_file: bool) -> bool:
