@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import Any
+
+import click
+
+from logdiff.cli import DIFFERENT, SAME
+from logdiff.cli.options import comparison_options, make_config, output_options, rule_options
+from logdiff.cli.output import Output, before_after_option
+from logdiff.errors import LogdiffError
+from logdiff.files import write_atomically
+from logdiff.post.annotations import annotate
+from logdiff.render import FORMATS, render, view_for
+from logdiff.report import View
+from logdiff.review.runs import Plan, Runner
+from logdiff.review.verdict import report_on
+
+_FORMAT = click.Choice(FORMATS)
+
+
+@click.command("review", context_settings={"allow_interspersed_args": False})
+@click.argument("words", nargs=-1, required=True, metavar="-- COMMAND...")
+@click.option("--base", required=True, metavar="REF", help="The branch that this one will be merged into.")
+@click.option("--setup", metavar="COMMAND", help="A shell command to run first in each copy. It is not compared.")
+@click.option("--copy", "extras", multiple=True, metavar="PATH", help="Give every run this file or folder. Repeatable.")
+@click.option("--base-runs", type=click.IntRange(1), default=2, metavar="N", help="Runs of the base.  [default: 2]")
+@click.option("--timeout", type=click.IntRange(1), metavar="SECONDS", help="The limit for each set-up and each run.")
+@click.option("--keep-logs", type=click.Path(), metavar="FOLDER", help="Keep the logs here, secrets and all.")
+@click.option("--reuse", is_flag=True, help="Take kept base runs of the same commit and command.")
+@click.option(
+    "--allow",
+    multiple=True,
+    type=click.Choice(["failure", "silence", "leak"]),
+    help="Accept no changes from runs that failed alike, printed nothing, or may have reached the working tree.",
+)
+@click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format.")
+@click.option(
+    "--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more report."
+)
+@before_after_option
+@click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
+@click.option("-U", "--context", type=click.IntRange(0), default=3, metavar="N", help="Lines around a change.")
+@comparison_options
+@rule_options
+@output_options
+def command(
+    words: tuple[str, ...], format_name: str, also: tuple[tuple[str, str], ...], allow: tuple[str, ...], **options: Any
+) -> int:
+    """Run a command on the merge base and on your working tree, and show what it did differently.
+
+    Each run gets a fresh temporary copy, without the files that Git ignores. A COMMAND in quotes runs in the shell.
+
+    \b
+    Examples:
+      logdiff review --base main -- python tune.py
+      logdiff review --base main --setup make --also markdown report.md -- './server --selftest | sort'
+    """
+    output = Output(options, format_name=format_name)
+    view = View(options.pop("context"), options.pop("raw"))
+    plan = Plan(
+        command=words[0] if len(words) == 1 and not shutil.which(words[0]) else words,
+        outputs=[*filter(None, [output.path]), *(path for _, path in also)],
+        **{name: options.pop(name) for name in Plan._fields if name in options},
+    )
+    _check(plan)
+    config = make_config(options)
+    with _unwinding_on_signals():
+        runs = Runner(plan, config).run()
+    report_for = cache(lambda view: report_on(runs, config, view, allow))
+    for name, path in also:
+        write_atomically(path, render(report_for(view_for(name, view)), name))
+    report = report_for(view_for(format_name, view))
+    annotate(report)
+    output.write(render(report, format_name, output.style))
+    return DIFFERENT if report.failed else SAME
+
+
+def _check(plan: Plan) -> None:
+    """Find these faults now, and not after the runs."""
+    if plan.reuse and not plan.keep_logs:
+        raise LogdiffError("--reuse needs --keep-logs FOLDER, where the base runs are kept")
+    for path in plan.outputs:
+        folder = os.path.dirname(os.path.abspath(path))
+        if os.path.isdir(path) or not (os.path.isdir(folder) or folder == os.path.abspath(plan.keep_logs or ".")):
+            raise LogdiffError(f"{path}: cannot be written: name a file in a folder that exists")
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """The first signal raises, so that the command is stopped and its copy removed. No second one disturbs that."""
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {number: handler for number in numbers if (handler := signal.getsignal(number)) != signal.SIG_IGN}
+
+    def unwind(number: int, frame: object) -> None:
+        for each in before:
+            signal.signal(each, signal.SIG_IGN)
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    for number in before:
+        signal.signal(number, unwind)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,1 @@
+"""Run a command on a branch and on its base, and report the difference."""

@@ -1,0 +1,76 @@
+"""What the working tree holds, and how it differs from the base."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from logdiff.review.git import Repository
+
+_HEADER = re.compile(r"^\+\+\+ (.*?)\t?$|^@@ \S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+
+
+class Checkout(NamedTuple):
+    """The repository's working tree, or a submodule's. Paths start at its own root."""
+
+    repository: Repository
+    prefix: str  # its path in the outermost repository, with a final slash
+    head: str
+    files: list[str]  # tracked or not, but not ignored
+    uncommitted: set[str]
+    edited: dict[str, list[range]]  # the lines that the base lacks, for each file that has any
+    differs: bool  # from the base
+
+
+def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefix: str = "") -> Iterator[Checkout]:
+    """The checkout, and then those inside it. Untracked files at or below `left_out` do not count."""
+    root = repository.root
+    untracked = {
+        path.rstrip("/")
+        for path in repository.entries("ls-files", "--others", "--exclude-standard")
+        if not any(map((root / path).is_relative_to, left_out))
+    }
+    paths = sorted({*repository.entries("ls-files", "--cached"), *untracked})
+    # Git still lists the files of a folder that has since become a link.
+    is_real = cache(lambda folder: (root / folder).resolve() == root / folder)
+    paths = [path for path in paths if is_real(posixpath.dirname(path))]
+    files = {path for path in paths if (root / path).is_file() or (root / path).is_symlink()}
+    head = repository.commit("HEAD")
+    patch = _patch(repository, base, "--find-renames")
+    yield Checkout(
+        repository,
+        prefix,
+        head,
+        sorted(files),
+        untracked.union(_added_lines(_patch(repository, head, "--no-renames"))),
+        _added_lines(patch) | {path: [range(1 << 62)] for path in untracked},
+        bool(patch or untracked),
+    )
+    pinned = repository.submodules(base) if base else {}
+    for path in paths:
+        if path not in files and (inner := repository.nested(path)):
+            yield from scan(inner, inner.commit(pinned[path]) if path in pinned else "", left_out, f"{prefix}{path}/")
+
+
+def _patch(repository: Repository, commit: str, renames: str) -> str:
+    tree = commit or repository.answer("hash-object", "-t", "tree", "--stdin")  # the empty tree
+    # With other signs than + and -, no line of a file can pass for a header.
+    style = ("--unified=0", "--no-prefix", "--output-indicator-new=>", "--output-indicator-old=<")
+    return repository.git(
+        "-c", "core.quotePath=false", "diff-index", "--patch", "--ignore-submodules=dirty", *style, renames, tree, "--"
+    )
+
+
+def _added_lines(patch: str) -> dict[str, list[range]]:
+    files: dict[str, list[range]] = {}
+    lines: list[range] = []
+    for path, start, length in _HEADER.findall(patch):
+        if path:
+            lines = files[path] = []
+        else:
+            lines.append(range(int(start), int(start) + int(length or 1)))
+    return files

@@ -1,0 +1,100 @@
+"""Fresh copies of a commit and of the working tree. The user's repository is only ever read."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from logdiff.errors import LogdiffError
+from logdiff.review.checkouts import Checkout
+from logdiff.review.git import Repository
+
+
+@contextmanager
+def empty_copy(root: Path) -> Iterator[Path]:
+    """A folder that is named as the project's is, inside a temporary one of its own."""
+    parent = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    try:
+        copy = Path(parent.name).resolve() / (root.name or "project")
+        copy.mkdir()
+        yield copy
+    finally:
+        try:
+            parent.cleanup()
+        finally:
+            parent.cleanup()  # in case a signal cut the first try short
+
+
+def copy_commit(repository: Repository, commit: str, copy: Path) -> list[Path]:
+    """Returns the submodules that stay empty, because they are not checked out."""
+    _start_repository(repository, commit, copy)
+    # The user's repository writes the files, since it knows their filters and can fetch what a partial clone lacks.
+    checkout = ("read-tree", "-u", "--reset", "--no-recurse-submodules", commit)
+    repository.git(*checkout, GIT_WORK_TREE=str(copy), GIT_INDEX_FILE=str(copy / ".git" / "index"))
+    empty = []
+    for path, pinned in repository.submodules(commit).items():
+        if not (inner := repository.nested(path)):
+            empty.append(copy / path)
+        elif inner.commit(pinned):
+            empty += copy_commit(inner, pinned, copy / path)
+        else:
+            raise LogdiffError(
+                f"the base needs commit {pinned[:12]} of the submodule {path}; "
+                f"run git -C {inner.root} fetch origin {pinned}"
+            )
+    return empty
+
+
+def copy_working_tree(checkouts: Sequence[Checkout], copy: Path) -> None:
+    for checkout in checkouts:
+        folder = copy / checkout.prefix
+        twin = _start_repository(checkout.repository, checkout.head, folder)
+        twin.git("update-index", "-z", "--index-info", stdin=checkout.repository.git("ls-files", "-z", "--stage"))
+        for path in checkout.files:
+            _copy_file(checkout.repository.root / path, folder / path)
+
+
+def copy_extra(root: Path, path: Path, copy: Path) -> None:
+    """Put a file or folder of the working tree in the place of whatever the copy has there."""
+    source, target = root / path, copy / path
+    if not target.parent.resolve().is_relative_to(copy):
+        raise LogdiffError(f"--copy: {path} lies behind a link that leaves the repository")
+    if target.is_dir() and not target.is_symlink():
+        shutil.rmtree(target)
+    target.unlink(missing_ok=True)
+    if source.is_dir() and not source.is_symlink():
+        shutil.copytree(source, target, symlinks=True)
+    else:
+        _copy_file(source, target)
+
+
+def retarget_links(root: Path, copy: Path) -> None:
+    """A link into the working tree would let a run read it and write to it."""
+    paths = (Path(folder, name) for folder, folders, files in os.walk(copy) for name in folders + files)
+    for link in filter(Path.is_symlink, paths):
+        target = Path(os.path.realpath(link))
+        if target.is_relative_to(root) and not target.is_relative_to(copy):
+            link.unlink()
+            link.symlink_to(copy / target.relative_to(root))
+
+
+def _copy_file(source: Path, target: Path) -> None:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copy(source, target, follow_symlinks=False)
+
+
+def _start_repository(original: Repository, head: str, folder: Path) -> Repository:
+    """Builds ask Git for a version or a list of files, so a copy is a repository that borrows history and tags."""
+    folder.mkdir(parents=True, exist_ok=True)
+    twin = Repository(folder)
+    twin.git("init", "--quiet", "--template=", "--object-format", original.answer("rev-parse", "--show-object-format"))
+    (folder / ".git/objects/info/alternates").write_bytes(os.fsencode(original.git_path("objects")) + b"\n")
+    if (shallow := original.git_path("shallow")).exists():
+        shutil.copy(shallow, folder / ".git")
+    tags = original.git("for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags")
+    twin.git("update-ref", "--no-deref", "--stdin", stdin=tags + f"update HEAD {head}\n" * bool(head))
+    return twin

@@ -1,0 +1,96 @@
+"""From a log line to the source line that wrote it."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from logdiff.report import Line, Place, Report
+from logdiff.review.checkouts import Checkout
+from logdiff.review.web import files_address
+
+_LINES_PER_CHANGE = 200
+_LINE_START = 2000
+_POSITION = re.compile(
+    r"""(?<![\w.@+~/\\-])([\w.@+~/\\-]++)
+    (?: :\[? | \( | \#L                         # a.cc:7, A.java:[7,3], a.cpp(7), a.go#L7
+      | :[A-Za-z_<][\w<>]*:                     # shop.cart:add:7
+      | \W{1,4}(?:(?:on|at)\ )?line(?:no|_?[nN]umber)?\W{1,3}  # File "a.py", line 7; "file": "a.py", "lineno": 7
+    )(\d{1,9})\b""",
+    re.VERBOSE,
+)
+
+
+class Sources:
+    """The working tree's files, as a run in `copy` names them."""
+
+    def __init__(self, checkouts: Sequence[Checkout], copy: Path) -> None:
+        self._copy = f"{copy.as_posix()}/"
+        self._by_name: dict[str, list[tuple[Checkout, str]]] = defaultdict(list)
+        for checkout in checkouts:
+            for path in checkout.files:
+                self._by_name[posixpath.basename(path)].append((checkout, path))
+        self._address = cache(files_address)
+        self._length = cache(_count_lines)
+
+    def places(self, text: str) -> Iterator[Place]:
+        # Without the copy's path, which may hold any character, /./ marks a path that starts at the root.
+        for name, number in _POSITION.findall(text[:_LINE_START].replace(self._copy, "/./")):
+            name = re.sub(r"\\+", "/", name)
+            files = self._files(name) or (self._files(f"{name.replace('.', '/')}.py") if "." in name else [])
+            if len(files) == 1 and (place := self._place(*files[0], int(number))):
+                yield place
+
+    def _files(self, name: str) -> list[tuple[Checkout, str]]:
+        candidates = self._by_name.get(posixpath.basename(name), [])
+        path = posixpath.normpath(name)
+        if name.startswith("/"):
+            whole = path.lstrip("/") if name.lstrip("/").startswith("./") else None
+            return [(checkout, file) for checkout, file in candidates if checkout.prefix + file == whole]
+        end = "/" + re.sub(r"^(\.\./)+", "", path)
+        return [(checkout, file) for checkout, file in candidates if f"/{checkout.prefix}{file}".endswith(end)]
+
+    def _place(self, checkout: Checkout, path: str, line: int) -> Place | None:
+        if not 1 <= line <= self._length(checkout.repository.root / path):
+            return None
+        # The web has only the committed file, in which this line would be another one.
+        address = path not in checkout.uncommitted and self._address(checkout.repository, not checkout.prefix)
+        url = f"{address}/{checkout.head}/{quote(path)}#L{line}" if address else ""
+        return Place(checkout.prefix + path, line, url, any(line in lines for lines in checkout.edited.get(path, ())))
+
+
+def with_places(report: Report, sources: Sources) -> Report:
+    own: dict[int | None, list[Line]] = defaultdict(list)
+    heads: dict[int, Line] = {}
+    for hunk in report.hunks:
+        seen: dict[str, Line] = {}
+        for row in filter(None, [hunk.heading, *hunk.rows]):
+            if row.new:
+                own[row.change].append(row.new)
+                seen[row.new.text] = row.new
+            if row.change is not None and (event := report.changes[row.change].event) and event in seen:
+                heads.setdefault(row.change, seen[event])
+    changes = [
+        change._replace(place=_best(own[index], sources) or _best(filter(None, [heads.get(index)]), sources))
+        for index, change in enumerate(report.changes)
+    ]
+    return report._replace(changes=changes)
+
+
+def _best(lines: Iterable[Line], sources: Sources) -> Place | None:
+    """The first place that the branch touched, or else the first of all."""
+    places = [place for line in list(lines)[:_LINES_PER_CHANGE] for place in sources.places(line.original)]
+    return max(places, key=lambda place: place.touched, default=None)
+
+
+def _count_lines(path: Path) -> int:
+    try:
+        with path.open("rb") as file:
+            return sum(1 for _ in file)
+    except OSError:
+        return 0
