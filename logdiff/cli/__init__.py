@@ -18,7 +18,7 @@ from logdiff.render.terminal import visible
 SAME, DIFFERENT, TROUBLE = 0, 1, 2
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports these two signals
 
-_COMMANDS = ("diff", "normalize", "rules", "learn")
+_COMMANDS = ("diff", "normalize", "rules", "learn", "review", "comment")
 
 
 class _Commands(click.Group):

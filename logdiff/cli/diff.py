@@ -6,7 +6,7 @@ import click
 
 from logdiff.cli import DIFFERENT, SAME
 from logdiff.cli.options import LOG, comparison_options, make_config, open_logs, output_options, rule_options
-from logdiff.cli.output import Output
+from logdiff.cli.output import Output, before_after_option
 from logdiff.comparison import compare_logs
 from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
@@ -17,6 +17,7 @@ from logdiff.report import View
 @click.argument("new", type=LOG)
 @click.option("--baseline", multiple=True, type=LOG, metavar="RERUN", help="Another run of the old code. Repeatable.")
 @click.option("-f", "--format", "format_name", type=click.Choice(FORMATS), default="text", help="The report's format.")
+@before_after_option
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
 @click.option(
     "-U", "--context", type=click.IntRange(0), default=3, metavar="N", help="Lines around a change.  [default: 3]"
@@ -36,7 +37,7 @@ def command(
       logdiff before.log after.log
       make test 2>&1 | logdiff before.log - --baseline before-again.log
     """
-    output = Output(options, [old, new, *baseline])
+    output = Output(options, [old, new, *baseline], format_name)
     config = make_config(options)
     before, after, *reruns = open_logs([old, new, *baseline], config)
     report = compare_logs(before, after, config, reruns, view_for(format_name, View(context, raw)))
