@@ -13,12 +13,12 @@ import click
 
 from logdiff import __version__
 from logdiff.errors import LogdiffError
-from logdiff.mask.visible import visible
+from logdiff.post.job_log import say
 
 SAME, DIFFERENT, TROUBLE = 0, 1, 2
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports these two signals
 
-_COMMANDS = ("diff", "normalize", "rules", "learn", "check", "git-diff")
+_COMMANDS = ("diff", "normalize", "rules", "learn", "check", "review", "comment", "git-diff")
 
 
 class _Commands(click.Group):
@@ -73,7 +73,7 @@ def run(args: Sequence[str]) -> int:
         click.echo("logdiff: interrupted", err=True)
         return _INTERRUPTED
     except (LogdiffError, OSError, MemoryError) as error:
-        click.echo(f"logdiff: {visible(str(error) or 'out of memory')}", err=True)
+        say(f"logdiff: {str(error) or 'out of memory'}")
         if isinstance(error, OSError):
             _abandon_output()
     except Exception:

@@ -50,7 +50,9 @@ def command(
       logdiff check --update --runs 3
       logdiff check tune
     """
-    output = Output(options | {"no_pager": True})  # a pager would hold back the results of a long run
+    output = Output(
+        options | {"no_pager": True}, format_name="text"
+    )  # a pager would hold back the results of a long run
     config = load_config(options["config"])
     checks = _triggered(names, config) if files else _named(names, config)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the commands are stopped too

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from logdiff.cli.options import LOG, make_config, open_logs, rule_options
+from logdiff.cli.options import LOG, make_config, open_logs, output_options, rule_options
+from logdiff.cli.output import Output
 from logdiff.config import FILE_NAME
 from logdiff.learn.reruns import learn_rules
 from logdiff.learn.toml import add_to_config, to_toml
@@ -15,6 +16,7 @@ from logdiff.render.prose import count
 @click.argument("runs", nargs=-1, required=True, type=LOG, metavar="RUN RUN...")
 @click.option("--write", is_flag=True, help="Add the rules to the config file, or start a logdiff.toml.")
 @rule_options
+@output_options
 def command(runs: tuple[str, ...], write: bool, **options: Any) -> None:
     """Print rules for whatever varies among runs of the same code.
 
@@ -25,6 +27,7 @@ def command(runs: tuple[str, ...], write: bool, **options: Any) -> None:
     """
     if len(runs) < 2:
         raise click.UsageError("Learning takes two runs or more; three give much better rules.")
+    output = Output(options, runs)
     config = make_config(options)
     rules = learn_rules(open_logs(runs, config), config)
     if not rules:
@@ -33,4 +36,4 @@ def command(runs: tuple[str, ...], write: bool, **options: Any) -> None:
         add_to_config(config.path or FILE_NAME, rules)
         click.echo(f"Added {count(len(rules), 'rule')} to {config.path or FILE_NAME}.", err=True)
     else:
-        click.echo(to_toml(rules).encode(), nl=False)
+        output.write([to_toml(rules)])

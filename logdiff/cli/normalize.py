@@ -16,6 +16,7 @@ from logdiff.mask.engine import DROPPED
 from logdiff.mask.normalized import NormalizedLog
 from logdiff.mask.trace import trace
 from logdiff.mask.visible import visible
+from logdiff.post.job_log import say
 from logdiff.render import Style
 from logdiff.render.terminal import Piece, paint
 
@@ -54,10 +55,10 @@ def _rewrite(path: str, config: Config, force: bool) -> int:
     try:
         rewritten = rewrite(path, config, force)
     except LogdiffError as error:  # the other files can still be done
-        click.echo(visible(f"logdiff: {error}"), err=True)
+        say(f"logdiff: {error}")
         return TROUBLE
     if rewritten:
-        click.echo(visible(f"Rewrote {path}"), err=True)
+        say(f"Rewrote {path}")
     return DIFFERENT if rewritten and "PRE_COMMIT" in os.environ else SAME
 
 

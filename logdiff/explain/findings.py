@@ -87,11 +87,13 @@ def _truncation(alignment: Alignment, items: list[Item]) -> Iterator[Finding]:
     if not olds or olds[-1].number != alignment.old.survey.numbers[-1]:
         return
     removed = {item.old: item for item in items if item.kind == "removed"}
+    # A command that was run for us has its exit status as its last line, however early it stopped.
+    olds = olds[: len(olds) - olds[-1].text.startswith("[exit status ")]
     start = len(olds)
     while start and olds[start - 1] in removed:
         start -= 1
     tail = [removed[entry] for entry in olds[start:]]
-    instead = sum(item.kind == "added" and item.after >= olds[-1].number for item in items)
+    instead = sum(item.kind == "added" and item.after >= tail[-1].place[0] for item in items) if tail else 0
     if len(tail) >= max(3, 2 * instead) or (tail and not alignment.new.survey.numbers):
         for position, item in enumerate(tail):
             item.alarm, item.folded = severity.OUTCOME, position >= 5

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Span: TypeAlias = tuple[int, int]
 
 SECONDS_PER_LINE = 2
+_CLASS = re.compile(r"\\.|(\[(?:\\.|[^\]\\])+\])(?:\{0,(\d+)\}([+?]?))?")
 _JIT_FROM_BYTES = 2048  # below this, compiling to machine code takes longer than it saves
 
 
@@ -122,6 +123,10 @@ def _for(pattern: str, data: bytes) -> Any:
 
 @lru_cache(512)
 def _pcre2(pattern: str) -> Any:
+    # PCRE2 10.47's JIT can skip real matches of a pattern in which [a]{0,n} comes early, so it gets (?:[a]{1,n})?.
+    pattern = _CLASS.sub(
+        lambda found: f"(?:{found[1]}{{1,{found[2]}}}{found[3]})?{found[3]}" if found[2] else found[0], pattern
+    )
     return pcre2.compile(b"(*LF)" + pattern.encode(errors="backslashreplace"), pcre2.MULTILINE, jit=False)
 
 

@@ -84,3 +84,16 @@ def test_both_pattern_engines_agree(rule, line, expected):
 @pytest.mark.parametrize("value", ["None", "N/A", "null"])
 def test_no_placeholder_stands_for_a_missing_value(placeholder, value):
     assert not re.fullmatch(KINDS[placeholder], value)
+
+
+@pytest.mark.parametrize("rule", [rule for rule in RULES if rule.pattern], ids=lambda rule: rule.name)
+def test_machine_code_matches_what_the_interpreter_matches(rule, root):
+    lines = [line for each in RULES for line in (*each.examples, *each.examples.values(), *each.near_misses)]
+    lines += ["Cookie: theme=dark; sessionid=" + "a1B2" * 4]
+    text = "\n".join(lines).encode() + b"".join(
+        path.read_bytes()[:1500] for path in root.glob("fixtures/runs/*/base1.log")
+    )
+    compiled = patterns._pcre2.__wrapped__(rule.pattern)
+    interpreted = compiled.sub(b"X", text)
+    compiled.jit_compile()
+    assert compiled.sub(b"X", text) == interpreted
