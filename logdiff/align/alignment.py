@@ -105,7 +105,7 @@ class Alignment:
 
     def _match(self) -> None:
         olds, news = self.old.entries, self.new.entries
-        self.leniency.unify(olds, news)
+        self.leniency.unify(olds, news, golden=any(rule.group == tags.GROUP for rule in self.old.log.rules))
         if [entry.key for entry in olds] == [entry.key for entry in news]:
             for old, new in zip(olds, news, strict=True):
                 link(old, new)

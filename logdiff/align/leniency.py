@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from os.path import commonprefix
 
 from logdiff.align.entry import Entry
@@ -15,7 +16,9 @@ from logdiff.mask.rule import PLACEHOLDER, Rule, Tolerance
 # Not a part of a word, of a hexadecimal number or of a version.
 NUMBER = re.compile(r"(?<![\w.])(?:(?<![\w)\]]-)-)?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?(?!\.\d|[A-Za-z]+\d)")
 _PLACEHOLDER = re.compile(rf"{PLACEHOLDER}|(?:(?<=\w[:(])|(?<=line ))N\b")
+_PLAIN_WORD = re.compile(r"(?<![\w-])[a-z]{3,}(?![\w-])")
 _LOOK_AHEAD = 16
+_CANDIDATES = 64
 
 
 class Leniency:
@@ -28,7 +31,7 @@ class Leniency:
     def allows(self, old: Entry, new: Entry) -> bool:
         return self._equal(old.text, new.text) or (old.form != old.text and self._equal(old.form, new.form))
 
-    def unify(self, olds: Sequence[Entry], news: Sequence[Entry]) -> None:
+    def unify(self, olds: Sequence[Entry], news: Sequence[Entry], golden: bool) -> None:
         """Give lines that say the same the same key, so that the alignment is built on them too."""
         if self._tolerance or self._rules:
             shapes = {entry: NUMBER.sub("0", entry.form) for side in (olds, news) for entry in side}
@@ -43,6 +46,8 @@ class Leniency:
                     if Counter(entry.key for entry in old_group) != Counter(entry.key for entry in new_group):
                         for entry in self._unify_numbers(old_group, new_group):
                             del shapes[entry]
+        if golden:
+            self._unify_kinds(olds, news)
         if templates := [entry for entry in olds if WILDCARD in entry.text]:
             self._unify_wildcards(templates, olds, news)
 
@@ -64,6 +69,18 @@ class Leniency:
             else:
                 misses += 1
             i, j = i + 1, j + 1
+
+    def _unify_kinds(self, olds: Sequence[Entry], news: Sequence[Entry]) -> None:
+        """A golden file may have been recorded under other rules, and then no line of it need look like its partner."""
+        old_keys, new_keys = {entry.key for entry in olds}, {entry.key for entry in news}
+        waiting: dict[tuple[str, ...], dict[int, Entry]] = {}
+        for old in olds:
+            if old.key not in new_keys:
+                waiting.setdefault(tuple(_PLAIN_WORD.findall(old.text)), {}).setdefault(old.key, old)
+        for new in news if waiting else ():
+            if new.key not in old_keys:
+                candidates = islice(waiting.get(tuple(_PLAIN_WORD.findall(new.text)), {}).values(), _CANDIDATES)
+                new.key = next((old.key for old in candidates if self.allows(old, new)), new.key)
 
     def _unify_wildcards(self, templates: list[Entry], olds: Sequence[Entry], news: Sequence[Entry]) -> None:
         """Exact matches come first, and then the strictest wildcard picks first."""

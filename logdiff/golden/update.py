@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import accumulate
 
 from logdiff.align.alignment import Alignment
 from logdiff.align.entry import Entry
@@ -37,7 +38,13 @@ class _Editor:
 
     def edited(self, items: list[Item]) -> str:
         lines = {(number, 0): text for number, text in self.kept.items()}
-        in_place = {pair.new: pair.in_place or self.alignment.concurrent for pair in self.alignment.changed}
+        # A changed line keeps its place only if nothing around it says otherwise.
+        changed = sorted(self.alignment.changed, key=lambda pair: pair.new.number)
+        furthest = accumulate((pair.old.number * pair.in_place for pair in changed), max)
+        in_place = {
+            pair.new: pair.old.number == reached or pair.new.thread is not None
+            for pair, reached in zip(changed, furthest, strict=True)
+        }
         arriving: dict[Entry, str | None] = {}
         for item in items:
             if item.old:
@@ -62,7 +69,7 @@ class _Editor:
     def rewritten(self) -> str:
         def line(number: int) -> str:
             old = self.kept.get(self.alignment.opposite(self.alignment.new, number) or 0, "")
-            return old if WILDCARD in old else self._line(number, None)
+            return old if WILDCARD in old or (old and not TAGGED.search(old)) else self._line(number, None)
 
         return assemble(map(line, self.drafts))
 
