@@ -18,6 +18,7 @@ class View(NamedTuple):
     context: int = 3
     raw: bool = False  # show the original lines, not the normalized ones
     masks: bool = False
+    rows: int | None = None  # the most differing lines that the hunks hold; those of the top findings come first
 
 
 class Line(NamedTuple):

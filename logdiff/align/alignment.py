@@ -6,7 +6,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
+from itertools import chain, count
 
 from logdiff.align import events, order, skim, threads, worker
 from logdiff.align.entry import Entry, equal_pairs, link, unmatched
@@ -22,6 +23,7 @@ from logdiff.mask.engine import DROPPED
 from logdiff.mask.normalized import NormalizedLog, Value
 from logdiff.read.log import Log
 
+_MANY_LINES = 20_000
 _WORKER_FROM_BYTES = 4 * 1024**2
 
 
@@ -48,7 +50,6 @@ class Alignment:
         rules = config.rules()
         self.config = config
         self.forms = Forms(rules, config.ignore_fields)
-        self.form = cache(self.forms.of)
         self.leniency = Leniency(rules, config.tolerance)
         self.exact = True
         self.concurrent = False
@@ -85,7 +86,7 @@ class Alignment:
                 Side(surveys[0], [range(run.old, run.old + run.length) for run in runs]),
                 Side(surveys[1], [range(run.new, run.new + run.length) for run in runs]),
             )
-            large = min(sum(map(len, side.rest())) for side in sides) >= 20_000
+            large = min(sum(map(len, side.rest())) for side in sides) > _MANY_LINES
             loads = [partial(_loaded, side.log, list(side.rest())) for side in sides]
             sides[0].log, sides[1].log = worker.both(loads[0], loads[1], large)
             # Identity needs every mention on both sides, also of ids that are too rare for a sample.
@@ -95,13 +96,14 @@ class Alignment:
             also |= seen
 
     def _make_entries(self, side: Side) -> None:
-        keys, texts = self._keys, side.log.texts
-        for lines in side.rest():
-            for number in lines:
-                if (text := texts[number]) and text != DROPPED:
-                    form = self.form(text)
-                    side.entries.append(Entry(len(side.entries), number, text, form, keys.setdefault(form, len(keys))))
-        side.entry_at = {entry.number: entry for entry in side.entries}
+        every = list(chain.from_iterable(side.rest()))
+        texts = list(map(side.log.texts.__getitem__, every))
+        numbers = [number for number, text in zip(every, texts, strict=True) if text and text != DROPPED]
+        texts = [text for text in texts if text and text != DROPPED]
+        forms = self.forms.of(texts)
+        keys = map(self._keys.setdefault, forms, count(len(self.old.entries)))
+        side.entries = list(map(Entry, count(), numbers, texts, forms, keys))
+        side.entry_at = dict(zip(numbers, side.entries, strict=True))
 
     def _match(self) -> None:
         olds, news = self.old.entries, self.new.entries
@@ -111,8 +113,9 @@ class Alignment:
                 link(old, new)
             return
         self._label()
-        self.exact = match_in_order(olds, news)
-        if displaced := len(equal_pairs(olds, news)):
+        if self.concurrent and min(len(olds), len(news)) > _MANY_LINES and self.config.order == "auto":
+            self.exact = order.match_threads(olds, news)  # to try them in order first would take as long again
+        elif (displaced := self._match_in_order()) > 0:
             if self.config.order == "ignore":
                 order.match_in_any_order(olds, news)
             elif self.concurrent:
@@ -126,6 +129,11 @@ class Alignment:
             else:
                 self.changed.append(pair)
         self._excuse_optional_lines()
+
+    def _match_in_order(self) -> int:
+        """How many lines are left over on both sides."""
+        self.exact = match_in_order(self.old.entries, self.new.entries)
+        return len(equal_pairs(self.old.entries, self.new.entries))
 
     def _label(self) -> None:
         for side in (self.old, self.new):
@@ -179,9 +187,9 @@ class Alignment:
         return identity.by_position(self._is_unordered)
 
     def _sayings(self, side: Side, numbers: Iterable[int]) -> dict[int, Hashable]:
-        wanted = set(numbers)
+        wanted = list(set(numbers))
         side.log.load(wanted)
-        return {number: self.form(side.log.texts[number]) for number in wanted}
+        return dict(zip(wanted, self.forms.of([side.log.texts[number] for number in wanted]), strict=True))
 
     def _is_unordered(self, old: int, new: int) -> bool:
         """Whether the objects on these lines may have changed places, as fields or as items of a set."""
@@ -193,28 +201,24 @@ class Alignment:
     def _zeroed(self) -> list[tuple[int, int]]:
         """Matched lines in which a measurement has decimals on one side and is a bare 0 on the other."""
         pairs = set()
-        zeros = {side: Counter(side.survey.zeros) for side in (self.old, self.new)}
-        for side, counts in zeros.items():
-            dict.update(
-                counts, {n: count for n, values in side.log.values["measure"].items() if (count := _zeros(values))}
-            )
+        zeros = {side: Counter(side.log.zeros) | Counter(side.survey.zeros) for side in (self.old, self.new)}
         for side, other_side in ((self.old, self.new), (self.new, self.old)):
-            for number, count in zeros[side].items():
-                if (other := self.opposite(side, number)) and zeros[other_side][other] != count:
+            for number, times in zeros[side].items():
+                if (other := self.opposite(side, number)) and zeros[other_side][other] != times:
                     pairs.add((number, other) if side is self.old else (other, number))
         self.old.log.load(old for old, _ in pairs)
         self.new.log.load(new for _, new in pairs)
         before, after = self.old.log.values["measure"], self.new.log.values["measure"]
-        return [(old, new) for old, new in sorted(pairs) if _traded(before.get(old, []), after.get(new, []))]
+        return [(old, new) for old, new in sorted(pairs) if _traded(before.get(old, ()), after.get(new, ()))]
 
 
 def _zeros(values: Sequence[Value]) -> int:
-    return sum(bool(tags.is_zero(value.text)) for value in values)
+    return sum(bool(tags.is_zero(text)) for _, text in values)
 
 
 def _traded(before: Sequence[Value], after: Sequence[Value]) -> bool:
     """Whether one side has more zeros, and the other more numbers with decimals."""
-    old, new = (sum(bool(tags.has_decimals(value.text)) for value in values) for values in (before, after))
+    old, new = (sum(bool(tags.has_decimals(text)) for _, text in values) for values in (before, after))
     return (_zeros(after) - _zeros(before)) * (new - old) < 0
 
 

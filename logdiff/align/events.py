@@ -6,13 +6,14 @@ import re
 from collections.abc import Sequence
 
 from logdiff.align.entry import Entry
+from logdiff.mask import patterns
 from logdiff.mask.library.fragments import LEVEL
 
 CONTINUES = re.compile(
     r"[ \t]|[})\]]+[,;]?$|Caused by:|Suppressed:|\.\.\. \d+ |created by |[EN>] {3}|[\w.$/*()]+\(.*\)$|\S+:N: note: "
     r"|During handling of the above|The above exception was"
 )
-_HEADER = re.compile(rf".{{0,40}}?<TIMESTAMP>|\W{{0,3}}{LEVEL}\b")
+_HEADER = rf"^(?:.{{0,40}}?<TIMESTAMP>|[^\w\n]{{0,3}}{LEVEL}\b)"
 _OPENS = re.compile(r"(?:[:{\[]|:N\])$|\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b")
 _TRACEBACK = "Traceback (most recent call last):"
 _EXCEPTION = re.compile(r"[\w.$]*(?:Error|Exception|Exit|Interrupt|Warning)\b")
@@ -26,13 +27,13 @@ _RIGHT_ALIGNED = re.compile(r" +(?:[A-Z][a-z]+(?:ing|ed) \S+ v\d|[✓✔√✕�
 
 def group_events(entries: Sequence[Entry]) -> None:
     """Set each entry's head."""
-    headed = [bool(_HEADER.match(entry.text)) for entry in entries]
-    mostly_headed = sum(headed) * 2 > len(entries)
+    headed = set(patterns.lines_with(_HEADER, [entry.text for entry in entries]))
+    mostly_headed = len(headed) * 2 > len(entries)
     head: Entry | None = None
     takes_all = takes_dump = False
     previous = ""
-    for entry, has_header in zip(entries, headed, strict=True):
-        text = entry.text
+    for entry in entries:
+        text, has_header = entry.text, entry.index in headed
         if head is None or (has_header and text[0] not in " \t"):
             joins = False
         elif text == _TRACEBACK:
@@ -48,5 +49,5 @@ def group_events(entries: Sequence[Entry]) -> None:
         else:
             head = entry
             takes_all = has_header and (mostly_headed or bool(_OPENS.search(text)))
-            takes_dump = text.endswith(":") or bool(_EXCEPTION.match(text))
+            takes_dump = not takes_all and (text.endswith(":") or bool(_EXCEPTION.match(text)))
         previous = text

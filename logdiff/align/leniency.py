@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from itertools import islice
-from os.path import commonprefix
 
 from logdiff.align.entry import Entry
 from logdiff.mask import patterns
@@ -27,6 +27,12 @@ class Leniency:
         self._rules = [rule for rule in rules if rule.tolerance]
         self._kinds = KINDS | {"N": r"\d+(?::\d+)?"}
         self.used: Counter[str] = Counter()
+
+    @cached_property
+    def _common_length(self) -> Callable[[str, str], int]:
+        from rapidfuzz.distance import Prefix
+
+        return Prefix.similarity
 
     def allows(self, old: Entry, new: Entry) -> bool:
         return self._equal(old.text, new.text) or (old.form != old.text and self._equal(old.form, new.form))
@@ -97,7 +103,7 @@ class Leniency:
     def _equal(self, old: str, new: str) -> bool:
         i = j = 0
         for _ in range(1000):
-            same = len(commonprefix([old[i:], new[j:]]))
+            same = self._common_length(old[i:], new[j:])
             if i + same == len(old) and j + same == len(new):
                 return True
             after = (

@@ -9,26 +9,29 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from logdiff.align.entry import Entry
+from logdiff.mask import patterns
 from logdiff.mask.library.fragments import LEVEL
 from logdiff.mask.rule import PLACEHOLDER
 
-# Lines that share only a header are not alike.
-_HEADER = re.compile(rf"(?:[\s|:,\[\]-]++|[A-Z]?{PLACEHOLDER}|{LEVEL}\b|[\w./-]++:N\b|(?<=\[)[^\]]{{1,60}}\](?= \S))*+")
-_DIGEST = re.compile(
-    r"\b(?=[A-Za-z:]{0,8}\d)(?:[0-9A-Fa-f:]{16,}|[A-Za-z0-9]{20,})"
-)  # two of these are alike, whatever they hold
+# Lines that share only a header are not alike; but a short message says too little to be judged without it.
+_HEADER = (
+    rf"^(?:(?:[ \t|:,\[\]-]|[A-Z]?{PLACEHOLDER}|{LEVEL}\b|[\w./-]++:N\b|(?<=\[)[^\]\n]{{1,60}}\](?= \S))(?=.{{12}}))++",
+    "",
+)
+# Two digests are alike, whatever they hold.
+_DIGEST = (r"\b(?=[\w:]{16})(?=[A-Za-z:]{0,8}\d)(?:[0-9A-Fa-f:]{16,}+|[A-Za-z0-9]{20,}+)", "#" * 8)
 _FIRST_WORD = re.compile(r"^\W*\w\w+")
 _ALIKE = 0.55  # unrelated sentences score up to about 0.45
 _ALIKE_ALONE = 0.4  # for the only two lines in a gap; if they start alike, that is enough
 _ALIKE_ELSEWHERE = 0.8  # for lines in different places of a sequential log
 _COMPARISONS = 150_000
 _ROUNDS = 3
+_SKIPS = [(0, 0), (1, 1), *(skip for n in range(1, 17) for skip in ((n, 0), (0, n)))]
 
 
 class Leftover(NamedTuple):
     entry: Entry
     gap: int  # the old index of the last line before it that stayed in place
-    offset: int  # within the gap
     message: str
 
 
@@ -41,8 +44,10 @@ class Pair(NamedTuple):
 def pair_similar(olds: Sequence[Entry], news: Sequence[Entry], concurrent: bool) -> list[Pair]:
     """The most alike pair first. Each line is compared with as many near ones as a fixed budget allows."""
     old_left, new_left = _leftovers(olds, is_old=True), _leftovers(news, is_old=False)
-    new_left.sort(key=lambda line: (line.gap, line.offset))
+    new_left.sort(key=lambda line: line.gap)
     sizes = Counter(line.gap for line in old_left), Counter(line.gap for line in new_left)
+    if len(old_left) > _COMPARISONS // 10:
+        return _pair_in_step(old_left, new_left)
     pairs: list[Pair] = []
     for _ in range(_ROUNDS):
         if not old_left or not new_left:
@@ -57,6 +62,28 @@ def pair_similar(olds: Sequence[Entry], news: Sequence[Entry], concurrent: bool)
         if not taken or reach >= len(new_left):
             break
         old_left, new_left = ([line for line in side if line.entry not in taken] for side in (old_left, new_left))
+    return pairs
+
+
+def _pair_in_step(olds: list[Leftover], news: list[Leftover]) -> list[Pair]:
+    """With this many lines left, only those that are much alike and come in the same order are paired."""
+    from rapidfuzz.distance.Indel import normalized_similarity
+
+    pairs = []
+    i = j = misses = 0
+    while i < len(olds) and j < len(news):
+        for a, b in _SKIPS if misses < 4 or not misses % 64 else _SKIPS[:1]:
+            if i + a < len(olds) and j + b < len(news):
+                old, new = olds[i + a], news[j + b]
+                if normalized_similarity(old.message, new.message) >= _ALIKE_ELSEWHERE:
+                    pairs.append(Pair(old.entry, new.entry, old.gap == new.gap))
+                    i, j, misses = i + a, j + b, 0
+                    break
+        else:
+            misses += 1
+            if olds[i].gap != news[j].gap:  # let the side that lags catch up
+                i, j = (i, j - 1) if olds[i].gap < news[j].gap else (i - 1, j)
+        i, j = i + 1, j + 1
     return pairs
 
 
@@ -95,19 +122,12 @@ def _candidates(
 
 
 def _leftovers(entries: Sequence[Entry], is_old: bool) -> list[Leftover]:
-    found, gap, offset = [], -1, 0
+    left, gaps, gap = [], [], -1
     for entry in entries:
         if entry.partner is None:
-            found.append(Leftover(entry, gap, offset, _message(entry.form)))
-            offset += 1
+            left.append(entry)
+            gaps.append(gap)
         elif not entry.moved:
-            gap, offset = entry.index if is_old else entry.partner.index, 0
-    return found
-
-
-def _message(text: str) -> str:
-    header = _HEADER.match(text)
-    end = header.end() if header else 0
-    # A short message says too little to be judged alone, and a long one would take too long.
-    message = _DIGEST.sub("#" * 8, text[min(end, max(0, len(text) - 12)) :])
-    return message if len(message) <= 400 else message[:250] + message[-150:]
+            gap = entry.index if is_old else entry.partner.index
+    texts = [entry.form if len(entry.form) <= 500 else entry.form[:350] + entry.form[-150:] for entry in left]
+    return list(map(Leftover, left, gaps, patterns.replace_in(texts, _HEADER, _DIGEST)))

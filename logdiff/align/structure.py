@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, NamedTuple
 
 from logdiff.mask import patterns
@@ -17,9 +18,16 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _BARE_PLACEHOLDER = re.compile(rf"({_STRING})|(?<=[:,\[ ])({PLACEHOLDER}|N)(?= ?[,}}\]])")
 _PAIR = re.compile(rf'(?<!\S)([A-Za-z_][\w./-]*+)=({_STRING}|[^\s"]*+)(?: +|$)')
 _TOKEN = re.compile(rf"{_STRING}|(?<!\w)'[^']*+'|[()\[\]{{}}]|, *| +")
-_PADDED = re.compile(r"\| |\S  +\S+.*  \S")
-_PADDING = re.compile(rf"(?<=\S)[ \t]++(?={PLACEHOLDER}|\])|(?<=[A-Z]>|.\[)[ \t]+|^ +(?=<(?:NUM|DURATION|RATE|PID)>)")
-_FILL = re.compile(r"(?<=\S)([ .=_*-])\1{2,}|(?<=\S)( ) ")
+_PADDED = (
+    rf"\| [^\n]*?  |  [^\n]*?\| |\S  ++\S++[^\n]*?  \S|(?:\.\.|--|  )(?=[^\n]*?{PLACEHOLDER})"
+    rf"|{PLACEHOLDER}[^\n]*?(?:\.\.|--|  )"
+)
+_FILL = (r"^ +(?=[^\n|]*+\|[^\n|]*+\|)|(?<=\S)(?:([.=_*-])\1{2,}+|( ) ++)", "$1$2")
+_PADDING = (
+    rf"[ \t](?:(?<=\S.)[ \t]*+(?={PLACEHOLDER}|\])|(?<=[A-Z]>.|.\[.)[ \t]*+|(?<=^.) *+(?=<(?:NUM|DURATION|RATE|PID)>))",
+    "",
+)
+_MAYBE_STRUCTURED = r'[{\x00-\x08\x0b-\x1f\x7f-\xff]|=(?:"|[^\s=]*+ ++[\w./-]++=)|^[-=+|_*: ]{4,}+$'
 _NUMBERS = re.compile(r"[-+\d.,exa-f\s]*")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _MAX_DEPTH = 100  # deeper structures are compared as plain text
@@ -42,25 +50,34 @@ class Forms:
         self._sets = [rule for rule in rules if rule.action == "set"]
         self._ignored = ignore_fields
 
-    def of(self, text: str) -> str:
+    def of(self, texts: Sequence[str]) -> list[str]:
+        forms = list(texts)
+        arranged = cache(self._arranged)
+        for index in (
+            range(len(forms)) if self._sets or self._ignored else patterns.lines_with(_MAYBE_STRUCTURED, forms)
+        ):
+            forms[index] = arranged(forms[index])
+        padded = patterns.lines_with(_PADDED, [form[:1000] for form in forms])
+        for index, form in zip(padded, patterns.replace_in([forms[index] for index in padded], _FILL), strict=True):
+            forms[index] = form
+        return patterns.replace_in(forms, _PADDING)
+
+    def _arranged(self, text: str) -> str:
+        if RULER.fullmatch(text):
+            return re.sub(r"(.)\1+", r"\1", text)
         text = visible(text)  # as a golden file spells it
         for rule in self._sets:
             for start, end in reversed(patterns.spans(rule, text)):
                 text = text[:start] + ", ".join(sorted(split_items(text[start:end]))) + text[end:]
         record = self.record(text)
         if record and record.is_json:
-            text = record.prefix + _encode(record.fields).replace("\\u0000", BARE)
-        else:
-            if "{" in text:
-                text = _sort_braces(text)
-                record = self.record(text)
-            if record and not record.is_json:
-                text = record.prefix + " ".join(map("=".join, sorted(record.fields.items())))
-        if "  " in text and _PADDED.search(text):
-            text = _FILL.sub(r"\1\2", text.lstrip() if "|" in text and text.count("|") > 1 else text)
-        if "<" in text and re.search(PLACEHOLDER, text):
-            return _PADDING.sub("", _FILL.sub(r"\1\2", text) if ".." in text or "--" in text or "  " in text else text)
-        return re.sub(r"(.)\1+", r"\1", text) if RULER.fullmatch(text) else text
+            return record.prefix + _encode(record.fields).replace("\\u0000", BARE)
+        if "{" in text:
+            text = _sort_braces(text)
+            record = self.record(text)
+        if record and not record.is_json:
+            return record.prefix + " ".join(map("=".join, sorted(record.fields.items())))
+        return text
 
     def record(self, text: str) -> Record | None:
         record = _json_record(text) or _logfmt_record(text, 1 if self._ignored else 2)

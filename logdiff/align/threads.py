@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from logdiff.align.entry import Entry
 from logdiff.mask import patterns
-from logdiff.mask.normalized import NormalizedLog
+from logdiff.mask.normalized import NormalizedLog, Value
 from logdiff.mask.rule import USER
 
 ORDERED = "ordered"  # the one thread of all lines that an "ordered" rule matches
@@ -31,23 +32,27 @@ def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bo
     requests = _interleaved_requests(log, entries) if use_built_in else {}
     outer: Hashable = None  # the thread of the last line that is not indented
     for entry in entries:
-        if entry.text in named:
-            entry.thread = named[entry.text]
-            if entry.thread != ORDERED and entry.number in ids and not isinstance(entry.thread, Alone):
-                # Several processes can each have a thread called "main".
-                entry.thread = entry.thread, next((v.text for v in ids[entry.number] if v.placeholder == "<PID>"), None)
-        elif entry.head is not entry and entry.number not in ids:
-            entry.thread = entry.head.thread
-        elif entry.number in ids or entry.number in requests:
-            if entry.number in ids and entry.text[0] == "[":  # a line that starts with its thread continues nothing
+        text, own = entry.text, ids.get(entry.number)
+        if text in named:
+            entry.thread = named[text]
+            if own and entry.thread != ORDERED and not isinstance(entry.thread, Alone):
+                entry.thread = entry.thread, dict(reversed(own)).get("<PID>")  # each process can have a "main" thread
+        elif own or (entry.head is entry and entry.number in requests):
+            entry.thread = _first_of_each_kind(own), requests.get(entry.number)
+            if own and text[0] == "[":  # a line that starts with its thread continues nothing
                 entry.head = entry
-            # The first id of each kind is the line's own; a later one is only mentioned.
-            own = {value.placeholder: value.text for value in reversed(ids.get(entry.number, ()))}
-            entry.thread = *sorted(own.items()), requests.get(entry.number)
-        elif entry.text[0] in " \t":
+        elif entry.head is not entry:
+            entry.thread = entry.head.thread
+        elif text[0] in " \t":
             entry.thread = outer
-        if entry.text[0] not in " \t" or entry.text in named:
+        if text[0] not in " \t" or text in named:
             outer = entry.thread
+
+
+@lru_cache(1024)
+def _first_of_each_kind(ids: tuple[Value, ...] | None) -> frozenset[Value]:
+    """The line's own ids. A later one is only mentioned."""
+    return frozenset(dict(reversed(ids or ())).items())
 
 
 def is_concurrent(entries: Sequence[Entry]) -> bool:
@@ -70,7 +75,7 @@ def _named_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: b
 def _interleaved_requests(log: NormalizedLog, entries: Sequence[Entry]) -> dict[int, bytes]:
     """Each line's request, if the log goes back to a request after speaking of another."""
     objects = log.values["object"]
-    requests = {e.number: objects[e.number][0].text for e in entries if e.number in objects and _REQUEST.search(e.text)}
+    requests = {e.number: objects[e.number][0][1] for e in entries if e.number in objects and _REQUEST.search(e.text)}
     order = list(requests.values())
     switches = sum(map(bytes.__ne__, order, order[1:]))
     returns = switches + 1 - len(set(order))

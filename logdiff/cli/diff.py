@@ -8,7 +8,7 @@ from logdiff.cli import DIFFERENT, SAME
 from logdiff.cli.options import LOG, comparison_options, make_config, open_logs, output_options, rule_options
 from logdiff.cli.output import Output, before_after_option
 from logdiff.comparison import compare_logs
-from logdiff.render import FORMATS, render, view_for
+from logdiff.render import FORMATS, ROWS, render, view_for
 from logdiff.report import View
 
 
@@ -40,6 +40,6 @@ def command(
     output = Output(options, [old, new, *baseline], format_name)
     config = make_config(options)
     before, after, *reruns = open_logs([old, new, *baseline], config)
-    report = compare_logs(before, after, config, reruns, view_for(format_name, View(context, raw)))
+    report = compare_logs(before, after, config, reruns, view_for(format_name, View(context, raw, rows=ROWS)))
     output.write(render(report, format_name, output.style))
     return DIFFERENT if report.failed else SAME

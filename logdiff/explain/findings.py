@@ -93,7 +93,7 @@ def _truncation(alignment: Alignment, items: list[Item]) -> Iterator[Finding]:
     while start and olds[start - 1] in removed:
         start -= 1
     tail = [removed[entry] for entry in olds[start:]]
-    instead = sum(item.kind == "added" and item.after >= tail[-1].place[0] for item in items) if tail else 0
+    instead = sum(item.kind == "added" and item.place[0] >= tail[-1].place[0] for item in items) if tail else 0
     if len(tail) >= max(3, 2 * instead) or (tail and not alignment.new.survey.numbers):
         for position, item in enumerate(tail):
             item.alarm, item.folded = severity.OUTCOME, position >= 5

@@ -25,7 +25,12 @@ def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk
     heads = [None if head is before else head for before, head in pairwise([None, *heads])]
     shown = [number for window, _ in groups for number in window if old.log.texts[number] != DROPPED]
     shown += [head.number for head in heads if head]
+    # A line that differs is no context, even where the view has no room for it as a change.
     told = {item.old.number for item in items if item.old}
+    told.update(
+        n for n in shown if (e := old.entry_at.get(n)) and (e.moved or not e.partner) and e not in alignment.excused
+    )
+    told -= {head.number for head in heads if head} - {n for window, _ in groups for n in window}
     opposite = {number: alignment.opposite(old, number) for number in shown if number not in told}
     old_lines = _lines(old, shown, view)
     new_lines = _lines(new, [*filter(None, opposite.values()), *(item.new.number for item in items if item.new)], view)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from logdiff.align.alignment import Alignment, Side
@@ -14,18 +16,41 @@ from logdiff.align.threads import Alone
 from logdiff.explain import severity, words
 from logdiff.report import Edit
 
+STUDIED_LINES = 5000  # of more changed lines than this, the least alarming get no word-by-word comparison
+
 
 class Item:
-    __slots__ = ("after", "alarm", "change", "context", "edits", "folded", "kind", "new", "old", "remark", "revealed")
+    __slots__ = (
+        "alarm",
+        "change",
+        "context",
+        "edits",
+        "entry",
+        "folded",
+        "kind",
+        "new",
+        "old",
+        "place",
+        "remark",
+        "revealed",
+    )
 
     def __init__(
-        self, kind: Literal["added", "removed", "changed", "moved"], old: Entry | None, new: Entry | None
+        self,
+        kind: Literal["added", "removed", "changed", "moved"],
+        old: Entry | None,
+        new: Entry | None,
+        after: int = 0,
     ) -> None:
+        """`after` is the old line after which a line that only the new log has is shown."""
         self.kind = kind
         self.old = old
         self.new = new
-        self.after = 0  # the old line after which a line that only the new log has is shown
-        self.edits: list[Edit] = []
+        entry = new or old
+        assert entry
+        self.entry = entry
+        self.place = (old.number, 0) if old else (after, entry.number)
+        self.edits: Sequence[Edit] = ()
         self.context = ""  # the word before the first edit
         self.remark = ""
         self.revealed: tuple[str, str] | None = None
@@ -33,19 +58,9 @@ class Item:
         self.change = 0
         self.folded = False
 
-    @property
-    def entry(self) -> Entry:
-        entry = self.new or self.old
-        assert entry
-        return entry
-
-    @property
-    def place(self) -> tuple[int, int]:
-        return (self.old.number, 0) if self.old else (self.after, self.entry.number)
-
 
 def list_items(alignment: Alignment) -> list[Item]:
-    items = [_changed(old, new) for old, new, _ in alignment.changed]
+    items = [Item("changed", old, new) for old, new, _ in alignment.changed]
     alignment.old.log.load(mixup.old for mixup in alignment.mixups)
     alignment.new.log.load(mixup.new for mixup in alignment.mixups)
     masked = [_wrong_object(alignment, mixup) for mixup in alignment.mixups]
@@ -67,14 +82,31 @@ def list_items(alignment: Alignment) -> list[Item]:
             while index + 1 < len(olds) and olds[index + 1].number in gone:
                 index += 1
                 after, last_gone = olds[index].number, index
-            items.append(Item("moved" if entry.partner else "added", None, entry))
-            items[-1].after = after
+            items.append(Item("moved" if entry.partner else "added", None, entry, after))
+    items.sort(key=attrgetter("place"))
+    _assess(items)
+    return items
+
+
+def _assess(items: list[Item]) -> None:
+    """Find each item's edits and alarm."""
+    lines = [entry.text for item in items if item.kind != "moved" for entry in (item.old, item.new) if entry]
+    alarm = defaultdict(int, severity.alarms(lines))
+    changed = [item for item in items if item.kind == "changed" and not item.revealed]
+    if len(changed) > STUDIED_LINES:
+        changed.sort(key=lambda item: -alarm[item.entry.text])
+    for position, item in enumerate(changed):
+        assert item.old
+        old, new = item.old.text, item.entry.text
+        if position < STUDIED_LINES and (found := words.differences(old, new)):
+            item.edits = [Edit(old[a:b], new[c:d]) for a, b, c, d in found]
+            item.context = "".join(old[max(0, found[0].old_start - 40) : found[0].old_start].split()[-1:])
+        item.alarm = severity.alarm_of_edit(alarm[old], alarm[new], item.edits) if item.edits else alarm[new]
     for item in items:
         if item.kind == "added":
-            item.alarm = severity.alarm(item.entry.text)
-        elif item.kind == "removed" and severity.alarm(item.entry.text) >= severity.TROUBLE:
+            item.alarm = alarm[item.entry.text]
+        elif item.kind == "removed" and alarm[item.entry.text] >= severity.TROUBLE:
             item.alarm = severity.WARNING
-    return sorted(items, key=lambda item: item.place)
 
 
 def runs_of_copies(side: Side, spare: set[Entry]) -> Iterator[list[Entry]]:
@@ -90,21 +122,12 @@ def runs_of_copies(side: Side, spare: set[Entry]) -> Iterator[list[Entry]]:
                     yield run
 
 
-def _changed(old: Entry, new: Entry) -> Item:
-    item = Item("changed", old, new)
-    found = words.differences(old.text, new.text)
-    item.edits = [Edit(old.text[a:b], new.text[c:d]) for a, b, c, d in found]
-    item.context = "".join(old.text[max(0, found[0].old_start - 40) : found[0].old_start].split()[-1:])
-    item.alarm = severity.alarm_of_edit(old.text, new.text, item.edits)
-    return item
-
-
 def _wrong_object(alignment: Alignment, mixup: Mixup) -> Item:
     item = Item("changed", _entry(alignment.old, mixup.old), _entry(alignment.new, mixup.new))
     was = f"the one from line {mixup.expected}" if mixup.expected else "one of its own"
     now = "a new object" if mixup.actual == mixup.new else f"the object from line {mixup.actual}"
     item.remark = f"now refers to {now}, not to {was}"
-    placeholders = sorted(value.placeholder for value in alignment.new.log.values["object"][mixup.new])
+    placeholders = sorted(placeholder for placeholder, _ in alignment.new.log.values["object"][mixup.new])
     placeholder = placeholders[min(mixup.position, len(placeholders) - 1)]
     # An address that is masked without identity has the same placeholder, but no name before it.
     marker = "_0x" * (placeholder == "<ADDR>") + placeholder
@@ -120,7 +143,7 @@ def _wrong_object(alignment: Alignment, mixup: Mixup) -> Item:
 def _zeroed(alignment: Alignment, old: int, new: int) -> Item:
     item = Item("changed", _entry(alignment.old, old), _entry(alignment.new, new))
     values = zip(alignment.old.log.values["measure"][old], alignment.new.log.values["measure"][new], strict=False)
-    texts = [(a.text.decode(), b.text.decode()) for a, b in values]
+    texts = [(a.decode(), b.decode()) for (_, a), (_, b) in values]
     item.edits = [Edit(a, b) for a, b in texts if ("." in a) != ("." in b)]
     item.revealed = alignment.old.log.originals([old])[0], alignment.new.log.originals([new])[0]
     item.alarm = severity.OUTCOME

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 
+from logdiff.mask import patterns
 from logdiff.mask.vocabulary import OUTCOME_WORD
 from logdiff.report import Edit, Severity
 
@@ -13,51 +13,50 @@ from logdiff.report import Edit, Severity
 PLAIN, WARNING, OUTCOME, TROUBLE, ERROR = range(5)
 SEVERITIES: tuple[Severity, ...] = ("info", "warning", "warning", "error", "error")
 
-_ERROR = re.compile(
+_ERROR = (
     r"\b(?:ERROR|FATAL|CRITICAL|SEVERE|PANIC|FAIL(?:ED|URE)?|ERR!?|SIG(?:SEGV|ABRT|BUS|KILL))(?![\w=-]|\.\w)"
     r"|(?i:(?<![\w/.-])(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|\[(?:error|fatal|crit|emerg)\]"
-    r"|(?:level|severity)\W{1,4}(?:error|fatal|crit|panic))"
-    r"|^[EF]<TIMESTAMP>|^E {3}|^\s*not ok\b|Traceback \(most|\w(?:Error|Exception)(?::|$)"
-    r"|Segmentation fault|panicked at|[✕✗✖] "
+    r"|(?:level|severity)[^\w\n]{1,4}(?:error|fatal|crit|panic))"
+    r"|^[EF]<TIMESTAMP>|^E {3}|^ *+not ok\b|Traceback \(most|\w(?:Error|Exception)(?::|$)"
+    r"|Segmentation fault|panicked at|(?:✕|✗|✖|✘) "
 )
-_TROUBLE = re.compile(
-    r"(?i)(?<![\w/.-])(?:errors?|fail(?:ed|ures?|s|ing)?|exception|crash(?:ed)?"
-    r"|abort(?:ed|ing)?|killed|timed out|denied|refused"
-    r"|cannot|could not|couldn't|unable to|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![\w/-]|\.\w)"
-    r"|(?:\" |status\W{1,3})5\d\d\b"
+_TROUBLE = (
+    r"(?i:(?<![\w/.-])(?:errors?|fail(?:ed|ures?|s|ing)?|exception|crash(?:ed)?|abort(?:ed|ing)?|killed|timed out"
+    r"|denied|refused|cannot|could not|couldn't|unable to|exit(?:ed with)? (?:code|status):? -?[1-9]\d*)"
+    r'(?![\w/-]|\.\w)|(?:" |status[^\w\n]{1,3})5\d\d\b)'
 )
-_WARNING = re.compile(
-    r"(?i)(?<![\w/.-])(?:warn(?:ings?)?|deprecated|retry(?:ing)?|skipp(?:ed|ing))(?![\w/-])|[a-z]Warning\b|^W<TIMESTAMP>"
+_WARNING = (
+    r"(?i:(?<![\w/.-])(?:warn(?:ings?)?|deprecated|retry(?:ing)?|skipp(?:ed|ing))(?![\w/-]))"
+    r"|[a-z]Warning\b|^W<TIMESTAMP>"
 )
-_ALL_CLEAR = re.compile(
-    r"(?i)\b(?:0|no|without) (?:errors?|fail\w*|warnings?|skipped)\b"
-    r"|\b(?:errors?|fail\w*|warnings?|skipped)\W{1,3}(?:0|null|none|false|nil)\b"
+_ALL_CLEAR = (
+    r"(?i:\b(?:(?:0|no|without) (?:errors?|fail\w*|warnings?|skipped)"
+    r"|(?:errors?|fail\w*|warnings?|skipped)[^\w\n]{1,3}(?:0|null|none|false|nil))\b)"
 )
-_CALM_LEVEL = re.compile(r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:")
+_CALM_LEVEL = r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:"
 
 
-@lru_cache(4096)
-def alarm(text: str) -> int:
-    text = _ALL_CLEAR.sub("", text[:1000])
-    if _ERROR.search(text):
-        return ERROR
-    if _TROUBLE.search(text):
-        return WARNING if _CALM_LEVEL.search(text) else TROUBLE
-    return WARNING if _WARNING.search(text) else PLAIN
+def alarms(texts: Sequence[str]) -> dict[str, int]:
+    """The alarm of each of these lines that is not PLAIN."""
+    distinct = list(set(texts))
+    cleared = patterns.replace_in(distinct, (_ALL_CLEAR, ""))
+    found = dict.fromkeys(patterns.lines_with(_WARNING, cleared), WARNING)
+    if troubled := patterns.lines_with(_TROUBLE, cleared):
+        calm = set(patterns.lines_with(_CALM_LEVEL, cleared))
+        found |= {index: WARNING if index in calm else TROUBLE for index in troubled}
+    found |= dict.fromkeys(patterns.lines_with(_ERROR, cleared), ERROR)
+    return {distinct[index]: alarm for index, alarm in found.items()}
 
 
-def alarm_of_edit(old: str, new: str, edits: Sequence[Edit]) -> int:
-    before, after = alarm(old), alarm(new)
+def alarm_of_edit(before: int, after: int, edits: Sequence[Edit]) -> int:
     if after > before or after == ERROR:
         return after
     outcome = any(
-        OUTCOME_WORD.search(f"{edit.old} {edit.new}")
-        or "0" in (*edit.old.split(), *edit.new.split())
-        or _is_status(edit)
-        for edit in edits
+        OUTCOME_WORD.search(f"{old} {new}") or "0" in (*old.split(), *new.split()) or _is_status(old, new)
+        for old, new, _ in edits
     )
     return OUTCOME if outcome or before >= TROUBLE or before > after else after
 
 
-def _is_status(edit: Edit) -> bool:
-    return bool(re.fullmatch(r"[2-5][0-2]\d [2-5][0-2]\d", f"{edit.old} {edit.new}")) and edit.old[0] != edit.new[0]
+def _is_status(old: str, new: str) -> bool:
+    return bool(re.fullmatch(r"[2-5][0-2]\d [2-5][0-2]\d", f"{old} {new}")) and old[0] != new[0]

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from logdiff.align.alignment import Alignment, Side
 from logdiff.explain.findings import find_changes
 from logdiff.explain.hunks import make_hunks
-from logdiff.explain.items import Item, list_items
+from logdiff.explain.items import STUDIED_LINES, Item, list_items
 from logdiff.explain.timing import timing_notes
 from logdiff.mask.engine import DROPPED, PROGRESS_FRAMES
 from logdiff.mask.rule import LEARNED, USER
@@ -31,6 +31,11 @@ _VALUE = re.compile(r"[\w.+/=-]*\d[\w.+/=%-]*")
 def explain(alignment: Alignment, view: View, learned: Sequence[str] | None) -> Report:
     items = list_items(alignment)
     changes = find_changes(alignment, items)
+    shown = items
+    if view.rows is not None and len(items) > view.rows:
+        shown = sorted(
+            sorted(items, key=lambda item: (item.folded, item.change))[: view.rows], key=lambda item: item.place
+        )
     if view.raw:
         old, new = (
             _originals(alignment.old, [c.old for c in changes]),
@@ -42,10 +47,10 @@ def explain(alignment: Alignment, view: View, learned: Sequence[str] | None) -> 
         _source(alignment.new),
         changes,
         timing_notes(alignment),
-        make_hunks(alignment, items, view),
+        make_hunks(alignment, shown, view),
         _ignored(alignment),
         learned or (),
-        _remarks(alignment, items, learned is not None),
+        _remarks(alignment, items, learned is not None) + _left_out(items, shown),
         alignment.config.fail_on,
         view.raw,
     )
@@ -92,6 +97,7 @@ def _remarks(alignment: Alignment, items: list[Item], has_learned: bool) -> list
         remarks.append("Both sides are the same file.")
     if not alignment.exact:
         remarks.append("The logs differ too much to align exactly, so some lines may be reported that only shifted.")
+    items = items[:STUDIED_LINES]
     noisy = sum(
         item.kind == "moved" or (bool(item.edits) and all(map(_looks_like_noise, item.edits))) for item in items
     )
@@ -100,6 +106,13 @@ def _remarks(alignment: Alignment, items: list[Item], has_learned: bool) -> list
             "Much of this looks like noise. Run the old code again and add --baseline RERUN, or see logdiff learn."
         )
     return remarks
+
+
+def _left_out(items: list[Item], shown: list[Item]) -> list[str]:
+    missing = sum(not item.folded for item in items) - sum(not item.folded for item in shown)
+    return [f"{missing:,} more differing lines are not shown. The unified and JSON formats have them all."] * bool(
+        missing and shown
+    )
 
 
 def _looks_like_noise(edit: tuple[str, str, str]) -> bool:

@@ -26,17 +26,17 @@ def _printed(alignment: Alignment) -> Iterator[Note]:
     old, new = alignment.old, alignment.new
     lines = {line for _, line in new.survey.long_durations}
     if not new.survey.is_short:  # the survey may have gone without a rare rule
-        lines.update(list(new.log.values["measure"])[:5000])
+        lines.update(list(new.log.values["measure"])[:2000])
     pairs = [(before, line) for line in sorted(lines) if (before := alignment.opposite(new, line))]
     old.log.load(before for before, _ in pairs)
     new.log.load(line for _, line in pairs)
     for before, line in pairs:
-        for a, b in zip(
+        for (_, a), (_, b) in zip(
             old.log.values["measure"].get(before, ()), new.log.values["measure"].get(line, ()), strict=False
         ):
-            was, now = clock.duration_seconds(a.text), clock.duration_seconds(b.text)
+            was, now = clock.duration_seconds(a), clock.duration_seconds(b)
             if was is not None and now is not None and now >= max(was * _FACTOR, was + _PRINTED_SECONDS):
-                summary = f"{a.text.decode()} → {b.text.decode()}: {new.log.texts[line].strip()}"
+                summary = f"{a.decode()} → {b.decode()}: {new.log.texts[line].strip()}"
                 yield Note("duration", [before], [line], was, now, summary)
                 break
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
-from typing import NamedTuple
+from itertools import compress, islice
+from typing import TypeAlias
 
 from logdiff.mask import engine, excerpts, patterns, tables, tags
 from logdiff.mask.blocks import find_blocks
@@ -23,11 +23,7 @@ _BATCH_LINES = 4096
 _MAX_ECHOES = 256
 
 
-class Value(NamedTuple):
-    """Something that was masked, but still counts."""
-
-    placeholder: str
-    text: bytes
+Value: TypeAlias = tuple[str, bytes]  # something that was masked but still counts: its placeholder and its text
 
 
 class NormalizedLog:
@@ -39,7 +35,8 @@ class NormalizedLog:
         self.rules = [*tags.tag_rules(log.name, start, rules), *_suited(rules, start)]
         self.line_rules = [rule for rule in self.rules if engine.sees_original(rule)]
         self.texts: dict[int, str] = {}
-        self.values: dict[Tracks, dict[int, list[Value]]] = {"object": {}, "thread": {}, "measure": {}}
+        self.values: dict[Tracks, dict[int, tuple[Value, ...]]] = {"object": {}, "thread": {}, "measure": {}}
+        self.zeros: list[int] = []  # a line for each measurement of exactly 0
         self.fired: Counter[str] = Counter()
         self._ids: list[bytes] = []  # of processes and threads
         self._last: tuple[bytes, Masked] | None = None
@@ -79,13 +76,11 @@ class NormalizedLog:
             texts += decode(masked.text).split("\n")[:-1]
             self.fired.update(masked.fired)
             for captured in masked.captured:
-                assert captured.rule.tracks
-                values = self.values[captured.rule.tracks]
-                for index, value in zip(captured.lines(0, len(batch)), captured.values, strict=True):
-                    values.setdefault(batch[index], []).append(Value(captured.rule.placeholder, value))
+                lines = list(map(batch.__getitem__, captured.lines(0, len(batch))))
+                self._remember(captured.rule, lines, captured.values)
         for index, rule, cell in self._mask_normalized(texts):
             if rule.tracks:
-                self.values[rule.tracks].setdefault(wanted[index], []).append(Value(rule.placeholder, encode(cell)))
+                self._remember(rule, [wanted[index]], [encode(cell)])
         self.texts.update(zip(wanted, texts, strict=True))
 
     def load_all(self) -> range:
@@ -138,6 +133,14 @@ class NormalizedLog:
                         if not taken and not OUTCOME_WORD.fullmatch(texts[index], start, end):
                             found.setdefault(index, []).append(((start, end), rule))
         yield found
+
+    def _remember(self, rule: Rule, lines: list[int], texts: list[bytes]) -> None:
+        assert rule.tracks
+        values = self.values[rule.tracks]
+        for line, text in zip(lines, texts, strict=True):
+            values[line] = (*values.get(line, ()), (rule.placeholder, text))
+        if rule.tracks == "measure":
+            self.zeros += compress(lines, map(tags.is_zero, texts))
 
     def _echoes(self, texts: Sequence[str]) -> Iterator[tuple[int, Span]]:
         if self._ids:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import compress, count
+from itertools import accumulate, compress, count, repeat
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import pcre2
@@ -87,14 +87,27 @@ def first_matches(rule: Rule, lines: Sequence[str]) -> Iterator[tuple[int, str]]
             start, end = next(iter(spans(rule, lines[index])), (0, 0))
             yield index, lines[index][start:end]
         return
-    marked, _ = substitute(rule.pattern, b"\xff$0\xff", encode("\n".join(lines)))
-    parts = marked.split(b"\xff")
-    index, previous = 0, -1
-    for before, value in zip(parts[::2], parts[1::2], strict=False):
-        index += before.count(b"\n")
-        if index != previous:
-            yield index, decode(value)
-        previous = index
+    parts = substitute(rule.pattern, b"\xff$0\xff", encode("\n".join(lines)))[0].split(b"\xff")
+    first = dict(zip(reversed(_line_indexes(parts[::2])), reversed(parts[1::2]), strict=True))
+    yield from zip(reversed(first), map(decode, reversed(first.values())), strict=True)
+
+
+def lines_with(pattern: str, lines: Sequence[str]) -> list[int]:
+    """The indexes of the lines that hold a built-in pattern."""
+    return _line_indexes(substitute(f"(?:{pattern})[^\n]*", b"\xff", encode("\n".join(lines)))[0].split(b"\xff"))
+
+
+def replace_in(lines: Sequence[str], *steps: tuple[str, str]) -> list[str]:
+    """The lines after each step's built-in pattern was replaced by its template."""
+    data = encode("\n".join(lines))
+    for pattern, template in steps:
+        data, _ = substitute(pattern, encode(template), data)
+    return decode(data).split("\n") if lines else []
+
+
+def _line_indexes(between: list[bytes]) -> list[int]:
+    """The line of each cut in a text, given the pieces."""
+    return list(accumulate(map(bytes.count, between[:-1], repeat(b"\n"))))
 
 
 def compiled(rule: Rule) -> regex.Pattern[str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from logdiff.report import Report, View
 
 FORMATS = ("text", "side-by-side", "unified", "markdown", "json", "junit")
+ROWS = 5000  # differing lines that a report for people shows
 
 
 class Style(NamedTuple):

@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from logdiff.render import Style
-from logdiff.report import Change, Report
+from logdiff.report import Change, Report, View
 
 VERSION = 1
+
+
+def widen(view: View) -> View:
+    return view._replace(rows=0)  # this format has no hunks
 
 
 def render(report: Report, style: Style) -> Iterator[str]:

@@ -7,9 +7,13 @@ from collections.abc import Iterator
 from logdiff.render import Style
 from logdiff.render.rows import text_of
 from logdiff.render.terminal import Piece, paint
-from logdiff.report import Report, Row
+from logdiff.report import Report, Row, View
 
 _LOOKS = {"-": "removed", "+": "added", " ": ""}
+
+
+def widen(view: View) -> View:
+    return view._replace(rows=None)
 
 
 def render(report: Report, style: Style) -> Iterator[str]:

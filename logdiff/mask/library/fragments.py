@@ -43,6 +43,6 @@ NOT_A_SETTING = (
 # How test runners say that they shuffle.
 SHUFFLE_SEED = (
     r"(?:Random(?:i[sz]ed with|i[sz]ing [^\n]{1,30}?|ness)? [Ss]eed(?: of|ed to)?:? +"
-    r"|Run options: --seed |ExUnit with seed: "
+    r"|Run options:[^\n]{0,80}? --seed |ExUnit with seed: "
     r"|-test\.shuffle |--random(?:ly|-order)-seed=|--random=true --seed=)"
 )

@@ -101,6 +101,7 @@ RULES = in_group(
     Rule(
         "access-log-time",
         r'HTTP/[\d.]+" \d{3} (?:\d+|-) "[^"\n]*+" "[^"\n]*+" \K\d+(?:\.\d+)?(?=$| [A-Za-z\"])'
+        r'|HTTP/[\d.]+" \d{3} (?:\d+|-) \K\d+\.\d{3,}$'
         r"|\] \S+ \S+/\S+ \K\d+(?:/\d+){1,3}/\+?\d+(?= \+?\d+ )",
         "<NUM>",
         tracks="measure",

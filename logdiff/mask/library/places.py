@@ -65,8 +65,8 @@ TEMPORARY = in_group(
     ),
     Rule(
         "mktemp-suffix",
-        rf"\.\K(?=[A-Za-z0-9]{{6}}(?:[/\s\"']|$))(?=[A-Z\d]*+[a-z])(?=[a-z\d]*+[A-Z]){_NO_WORD}{_UNSPEAKABLE}\w{{6}}"
-        r"(?<=/[\w.-]{1,40}\.\w{6})",
+        rf"[._-]\K(?=[A-Za-z0-9]{{6}}(?:[/\s\"']|$))(?=[A-Z\d]*+[a-z])(?=[a-z\d]*+[A-Z]){_NO_WORD}{_UNSPEAKABLE}\w{{6}}"
+        r"(?<=/[\w.-]{1,40}[._-]\w{6})",
         "<TMP>",
         why="Six random letters and digits at the end of a name in any folder, as `mktemp name.XXXXXX` gives.",
         examples={"/srv/stage.MnaqtU/site": "/srv/stage.<TMP>/site"},

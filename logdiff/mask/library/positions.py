@@ -15,6 +15,11 @@ _NOT_A_HOST = (
     r"|(?:dial|host|tcp|connect to|connecting to|connected to)[ =])[a-z\d.-]{1,30}\...:)"
     r")"
 )
+_IN_HEADER = rf"(?:{LEVEL}\]?[ |:-]{{1,12}}|\| |<TIMESTAMP>\]? )[\[(]?"
+_COUNTER = (
+    r"(?i:localhost|epoch|step|rank|batch|iter|attempt|retry|retries|try|code|status|port|count|id|shard|partition|part|page"
+    r"|size|total|n|job|task|user|gpu|cuda|cpu|device|node|slot|level|round|seq|offset|version|v)"
+)
 _DIGITS = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
 
 RULES = in_group(
@@ -47,14 +52,19 @@ RULES = in_group(
     ),
     Rule(
         "module-line",
-        rf":(?=\d)(?<=[A-Za-z_>].|[A-Za-z_]\d.)(?={_DIGITS}(?![\w/]|\.\d))(?<!localhost:|\.com:|\.org:|\.net:|\.io:|\.local:|\.internal:)"
-        r"(?<=Makefile:|CMakeLists\.txt:|Dockerfile:|BUILD:|meson\.build:|<anonymous>:|<string>:|<stdin>:|node:[a-z_/]{1,80}:"
-        rf"|\| [A-Za-z_][\w.]{{0,80}}:[\w<>]{{1,60}}:"
-        rf"|{LEVEL}\]?[ |:-]{{1,12}}[\[(]?[A-Za-z_][\w.]{{0,100}}(?::[\w<>]{{1,60}})?:)\K{_DIGITS}",
+        rf":(?=\d)(?<=[A-Za-z_>].|[A-Za-z_]\d.)(?={_DIGITS}(?![\w/]|\.\d))(?<!\.com:|\.org:|\.net:|\.io:|\.local:|\.internal:)(?:"
+        r"(?<=Makefile:|CMakeLists\.txt:|Dockerfile:|BUILD:|meson\.build:|<anonymous>:|<string>:|<stdin>:|node:[a-z_/]{1,80}:)"
+        rf"|(?<={_IN_HEADER}[A-Za-z_]\w{{0,40}}(?:[.:][\w.<>]{{1,80}}){{1,2}}:)(?<!\b{_COUNTER}:)"
+        rf"|(?=\d+(?:[\])]| [-|] ))(?<={_IN_HEADER}[A-Za-z_]\w{{0,60}}:)(?<!\b{_COUNTER}:))\K{_DIGITS}",
         "N",
         why="A line after a logger's or a module's name, or after a build file's.",
         examples={"INFO  shop.cart:28 added": "INFO  shop.cart:N added", "[Makefile:12: all]": "[Makefile:N: all]"},
-        near_misses=["INFO listening on db:5432", "INFO localhost:8080 is up"],
+        near_misses=[
+            "INFO listening on db:5432",
+            "INFO localhost:8080 is up",
+            "INFO rows:12 done",
+            "INFO [epoch:3] done",
+        ],
     ),
     Rule(
         "bare-position",
