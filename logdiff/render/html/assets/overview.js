@@ -1,0 +1,33 @@
+// A strip that stands for the whole log, with a mark wherever it changed.
+
+const OVERVIEW_SLOTS = 300;
+
+function placeOnStrip(node, start, end) {
+  node.style.left = `${(100 * start) / totalLines}%`;
+  node.style.width = `${(100 * (end - start)) / totalLines}%`;
+  return node;
+}
+
+/** Where several findings share a slot, the most important one gets it. */
+function drawOverview(goTo) {
+  const linesPerSlot = Math.ceil(totalLines / OVERVIEW_SLOTS);
+  const slots = new Map();
+  for (const row of rows) {
+    if (!row.finding || !passesFilters(row.finding)) continue;
+    const slot = Math.floor(row.offset / linesPerSlot);
+    if (!slots.has(slot) || row.finding.index < slots.get(slot).finding.index) slots.set(slot, row);
+  }
+  const marks = [...slots].map(([slot, row]) => {
+    const mark = element("i", row.finding.kind);
+    Object.assign(mark, { title: `${row.finding.where}: ${row.finding.text}`, onclick: () => goTo(row) });
+    return placeOnStrip(mark, slot * linesPerSlot, Math.min(totalLines, (slot + 1) * linesPerSlot));
+  });
+  byId("overview").replaceChildren(byId("in-sight"), ...marks);
+}
+
+function showWhatIsInSight() {
+  if (!rows.length) return;
+  const last = itemAt(innerHeight);
+  const { offset, lines } = last.rows?.at(-1) ?? last;
+  placeOnStrip(byId("in-sight"), itemAt(topOfDiff()).offset, offset + lines);
+}

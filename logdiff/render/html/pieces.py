@@ -1,0 +1,80 @@
+"""Cut a line into pieces that can show it both as it was written and normalized, with its changed words marked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from logdiff.explain.words import differences
+from logdiff.mask.patterns import Span
+from logdiff.mask.trace import Mask
+from logdiff.render.terminal import visible
+from logdiff.report import Edit, Line, Row
+
+# Plain text, or the text with the index of its mask, if any, and 1 if it is a changed word.
+Piece: TypeAlias = str | tuple[str, int | None, int]
+NumberedPieces: TypeAlias = tuple[int, list[Piece]]
+
+
+class Cutter:
+    def __init__(self) -> None:
+        self.masks: dict[tuple[str, str], int] = {}  # the index of each rule and placeholder that was met
+
+    def sides(self, row: Row) -> tuple[NumberedPieces | None, NumberedPieces | None]:
+        if row.kind != "changed" or not row.old or not row.new:
+            return self._cut(row.old, []) if row.old else None, self._cut(row.new, []) if row.new else None
+        old, new = row.revealed or (row.old.text, row.new.text)
+        found = differences(old, new)
+        if row.revealed or any(edit.path for edit in row.edits):
+            # These texts differ in their noise too.
+            found = [d for d in found if _is_edit(old[d[0] : d[1]], new[d[2] : d[3]], row.edits)] or found
+        return (
+            self._cut(row.old._replace(text=old), [d[:2] for d in found]),
+            self._cut(row.new._replace(text=new), [d[2:] for d in found]),
+        )
+
+    def _cut(self, line: Line, changed: Sequence[Span]) -> NumberedPieces:
+        """`changed` holds spans of the normalized text."""
+        pieces: list[Piece] = []
+        done = shift = 0  # how much of the original is cut, and how much further on that is in the normalized text
+        for start, end, rule, placeholder in _masks(line):
+            pieces += _words(line.text, done + shift, start + shift, changed)
+            first, last = start + shift, start + shift + len(placeholder)
+            index = self.masks.setdefault((rule, placeholder), len(self.masks))
+            marked = any(a < last and first < b for a, b in changed)
+            pieces.append((visible(line.original[start:end]), index, int(marked)))
+            done, shift = end, last - end
+        pieces += _words(line.text, done + shift, len(line.text), changed)
+        return line.number, pieces
+
+
+def _masks(line: Line) -> Sequence[Mask]:
+    """What turns the original into the text. A report may lack masks, and a row may reveal what one of them hid."""
+    rebuilt, done = "", 0
+    for start, end, _, placeholder in line.masks:
+        rebuilt += line.original[done:start] + placeholder
+        done = end
+    if rebuilt + line.original[done:] == line.text:
+        return line.masks
+    return [
+        Mask(start, end, next((m.rule for m in line.masks if m.start < end and start < m.end), ""), line.text[a:b])
+        for start, end, a, b in differences(line.original, line.text)
+    ]
+
+
+def _words(text: str, start: int, end: int, changed: Sequence[Span]) -> Iterator[Piece]:
+    for first, last in changed:
+        if first < end and start < last and first < last and start < end:
+            if start < first:
+                yield visible(text[start:first])
+            first, start = max(first, start), min(last, end)
+            yield visible(text[first:start]), None, 1
+    if start < end:
+        yield visible(text[start:end])
+
+
+def _is_edit(old: str, new: str, edits: Sequence[Edit]) -> bool:
+    def alike(part: str, value: str) -> bool:
+        return part.strip() in value or value.strip(' "') in part
+
+    return any(alike(old, edit.old) and alike(new, edit.new) for edit in edits)
