@@ -12,7 +12,7 @@ from logdiff.errors import LogdiffError
 if TYPE_CHECKING:
     from logdiff.report import Report, View
 
-FORMATS = ("text", "side-by-side", "unified", "json")
+FORMATS = ("text", "side-by-side", "unified", "html", "json")
 
 
 class Style(NamedTuple):
