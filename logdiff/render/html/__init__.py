@@ -15,14 +15,14 @@ from logdiff.render.html.data import page_data
 from logdiff.render.terminal import visible
 from logdiff.report import Report, View
 
-_CONTEXT = 200  # lines that can be unfolded on each side of a change
+_CONTEXT = 100  # lines that can be unfolded on each side of a change, unless the user chose a number
 _STYLES = ("theme.css", "page.css", "findings.css", "diff.css")
 # These become one script, so each may use what those before it define.
 _SCRIPTS = ("dom.js", "report.js", "line.js", "folds.js", "diff.js", "findings.js", "overview.js", "controls.js")
 
 
 def widen(view: View) -> View:
-    return view._replace(context=max(view.context, _CONTEXT), masks=True)
+    return view._replace(context=_CONTEXT if view.context == View().context else view.context, masks=True)
 
 
 def render(report: Report, style: Style) -> Iterator[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ from logdiff.render.terminal import visible
 from logdiff.report import Change, Edit, Place, Report, Row
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/@\\]+(?:/\S*)?", re.IGNORECASE)  # with no credentials in it
+_BATCH = 500
+_OUTLINE_FIELDS = {"findings": 2, "rows": 4}  # how many of a record's fields the page needs when it opens
 _SHOWN_EDITS = 3
 _EDIT_WIDTH = 60
 
@@ -33,22 +35,31 @@ class _Row(NamedTuple):
 
     kind: str
     change: int | None = None
+    folded: int = 0
+    lines: int = 1
     old: NumberedPieces | None = None
     new: NumberedPieces | None = None
     remark: str = ""
-    folded: int = 0
-    lines: int = 1
 
 
 def page_data(report: Report) -> dict[str, Any]:
+    """JSON documents by name: an outline, and the text in batches that are parsed only when they are shown."""
     cutter = Cutter()
     rows = [*_rows(report, cutter), *_notices(report)]
     reasons = {rule.name: rule.why for rule in Config().rules()}
-    return {
-        "findings": list(map(_finding, report.changes)),
+    outline: dict[str, Any] = {
+        "batch": _BATCH,
+        "digits": len(str(max((line[0] for row in rows for line in (row.old, row.new) if line), default=0))),
         "masks": [(visible(rule), visible(placeholder), reasons.get(rule, "")) for rule, placeholder in cutter.masks],
-        "rows": rows,
     }
+    documents: dict[str, Any] = {"outline": outline}
+    tables: dict[str, Sequence[tuple[Any, ...]]] = {"findings": list(map(_finding, report.changes)), "rows": rows}
+    for name, records in tables.items():
+        split = _OUTLINE_FIELDS[name]
+        outline[name] = [record[:split] for record in records]
+        for start in range(0, len(records), _BATCH):
+            documents[f"{name}-{start}"] = [record[split:] for record in records[start : start + _BATCH]]
+    return documents
 
 
 def _rows(report: Report, cutter: Cutter) -> Iterator[_Row]:
@@ -60,7 +71,7 @@ def _rows(report: Report, cutter: Cutter) -> Iterator[_Row]:
             numbers = [row.old.number for row in hunk.rows if row.old] or [done]
             yield from _absent(numbers[0] - done - 1)
             for row in hunk.rows:
-                yield _Row(row.kind, row.change, *cutter.sides(row), _remark(row), int(row.folded))
+                yield _Row(row.kind, row.change, int(row.folded), 1, *cutter.sides(row), _remark(row))
             done = numbers[-1]
         if not file:  # a folder's report does not say how long each file is
             yield from _absent(report.old.lines - done)

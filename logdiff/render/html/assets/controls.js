@@ -54,7 +54,7 @@ function search() {
   const wanted = byId("search").value;
   view.query = wanted ? new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi") : null;
   const holds = (line) => line && textOf(line).search(view.query) >= 0;
-  view.matches = wanted ? rows.filter((row) => holds(row.before) || holds(row.after)) : [];
+  view.matches = wanted ? rows.filter(({ content }) => holds(content.before) || holds(content.after)) : [];
   view.match = null;
   byId("matches").value = wanted && count(view.matches.length, "line");
   redrawDiff();
@@ -133,8 +133,7 @@ byId("theme").onclick = () => {
 };
 narrow.onchange = fitLayout;
 
-const highestNumber = rows.reduce((most, row) => Math.max(most, row.before?.[0] ?? 0, row.after?.[0] ?? 0), 10);
-byId("diff").style.setProperty("--digits", String(highestNumber).length);
+byId("diff").style.setProperty("--digits", outline.digits);
 byId("filters").append(...drawFilters("kind", view.kinds), ...drawFilters("level", view.levels));
 fitLayout();
 applyFilters();

@@ -6,28 +6,30 @@ const diff = new LazyList(byId("diff"), document, 24, drawItem);
 
 function drawItem(item) {
   if (item.kind === "fold") return drawFold(item, unfold);
-  if (item.kind === "file") return element("h2", "file", item.remark);
-  const { kind, finding, before, after } = item;
+  if (item.kind === "file") return element("h2", "file", item.content.remark);
+  const { kind, finding } = item;
   const node =
     kind === "notice"
-      ? element("div", `notice ${finding.kind}`, element("b", "kind", finding.kind), finding.text)
-      : element("div", `row ${kind}`, drawSide(item, "old", before), drawSide(item, "new", after));
+      ? element("div", `notice ${finding.kind}`, element("b", "kind", finding.kind), finding.content.text)
+      : element("div", `row ${kind}`, drawSide(item, "old"), drawSide(item, "new"));
   node.classList.toggle("match", item === view.match);
   if (finding) markAsPartOf(finding, node);
   return node;
 }
 
-function drawSide(row, side, line) {
+function drawSide(row, side) {
+  const { before, after, remark } = row.content;
+  const line = side === "old" ? before : after;
   if (!line) return element("div", `${side} blank`);
   const gutter = element("span", "gutter");
   // As attributes, these stay out of text that is selected and copied.
   gutter.dataset.number = line[0];
   gutter.dataset.sign = SIGNS[row.kind][side === "old" ? 0 : 1];
   const node = element("div", side, gutter, drawLine(line));
-  if (line !== (row.after ?? row.before)) return node;
+  if (line !== (after ?? before)) return node;
   const level = row === row.finding?.firstRow ? row.finding.level : "info";
   if (level !== "info") node.append(element("span", `badge ${level}`, level));
-  if (row.remark) node.append(element("span", "remark", row.remark));
+  if (remark) node.append(element("span", "remark", remark));
   return node;
 }
 

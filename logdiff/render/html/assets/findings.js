@@ -3,7 +3,8 @@
 const findingList = new LazyList(byId("findings"), byId("findings"), 90, drawFinding);
 
 function drawFinding(finding) {
-  const { kind, level, where, text, edits, details } = finding;
+  const { kind, level } = finding;
+  const { where, text, edits, moreEdits, size, event, place, elsewhere } = finding.content;
   const node = element(
     "article",
     `finding ${kind}`,
@@ -12,14 +13,14 @@ function drawFinding(finding) {
       "heading",
       element("b", "kind", kind),
       level !== "info" && element("span", `badge ${level}`, level),
-      details.size && element("span", "size", details.size),
+      size && element("span", "size", size),
       element("span", "where", where),
     ),
-    edits.length && element("div", "edits", edits.map(drawEdit), details.moreEdits && `and ${details.moreEdits} more`),
+    edits.length && element("div", "edits", edits.map(drawEdit), moreEdits && `and ${moreEdits} more`),
     element("code", "text", dimPlaceholders(text)),
-    details.event && element("code", "event", details.event),
-    details.place && drawPlace(details.place),
-    details.elsewhere && drawElsewhere(details.elsewhere),
+    event && element("code", "event", event),
+    place && drawPlace(place),
+    elsewhere && drawElsewhere(elsewhere),
   );
   markAsPartOf(finding, node);
   return node;

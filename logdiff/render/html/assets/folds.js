@@ -41,7 +41,7 @@ function drawFold(fold, unfold) {
   const [first, last] = [fold.rows.slice(0, UNFOLD_STEP), fold.rows.slice(-UNFOLD_STEP)];
   const [above, below] = [rows[fold.index - 1], rows[fold.index + fold.rows.length]];
   const inSteps = (neighbour, some) => here.length > UNFOLD_STEP && neighbour && some.every(isHere);
-  const event = rows.slice(below?.index, below?.index + CONTEXT + 1).find((row) => row.finding)?.finding.details.event;
+  const event = rows.slice(below?.index, below?.index + CONTEXT + 1).find((row) => row.finding)?.finding.content.event;
   return element(
     "div",
     "fold",

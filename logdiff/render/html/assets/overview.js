@@ -19,7 +19,8 @@ function drawOverview(goTo) {
   }
   const marks = [...slots].map(([slot, row]) => {
     const mark = element("i", row.finding.kind);
-    Object.assign(mark, { title: `${row.finding.where}: ${row.finding.text}`, onclick: () => goTo(row) });
+    mark.onmouseenter = () => (mark.title = `${row.finding.content.where}: ${row.finding.content.text}`);
+    mark.onclick = () => goTo(row);
     return placeOnStrip(mark, slot * linesPerSlot, Math.min(totalLines, (slot + 1) * linesPerSlot));
   });
   byId("overview").replaceChildren(byId("in-sight"), ...marks);

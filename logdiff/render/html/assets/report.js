@@ -1,19 +1,59 @@
 // The report, as data.py wrote it, and what the reader has chosen to see of it.
 
-const data = JSON.parse(byId("report").textContent);
+const readJson = (name) => JSON.parse(byId(name).content.textContent);
+const outline = readJson("outline");
 
-const masks = data.masks.map(([rule, placeholder, why]) => ({ rule, placeholder, why }));
+/** Gives the rest of a record in this table. Its batch is parsed when it is first asked for. */
+function textReader(table) {
+  const batches = {};
+  return (index) => {
+    const start = index - (index % outline.batch);
+    return (batches[start] ??= readJson(`${table}-${start}`))[index - start];
+  };
+}
 
-const findings = data.findings.map(([kind, level, where, text, edits, details], index) => {
-  return { index, kind, level, where, text, edits, details, firstRow: null };
-});
+class Finding {
+  static #read = textReader("findings");
+
+  constructor([kind, level], index) {
+    this.index = index;
+    this.kind = kind;
+    this.level = level;
+    this.firstRow = null;
+  }
+
+  get content() {
+    const [where, text, edits, details] = Finding.#read(this.index);
+    return { where, text, edits, ...details };
+  }
+}
+
+class Row {
+  static #read = textReader("rows");
+
+  constructor([kind, change, folded, lines], index, offset) {
+    this.index = index;
+    this.kind = kind;
+    this.finding = change === null ? null : findings[change];
+    this.folded = folded;
+    this.lines = lines;
+    this.offset = offset; // how many lines come before it
+  }
+
+  get content() {
+    const [before, after, remark] = Row.#read(this.index);
+    return { before, after, remark };
+  }
+}
+
+const masks = outline.masks.map(([rule, placeholder, why]) => ({ rule, placeholder, why }));
+const findings = outline.findings.map((fields, index) => new Finding(fields, index));
 
 let totalLines = 0;
-const rows = data.rows.map(([kind, change, before, after, remark, folded, lines], index) => {
-  const finding = findings[change];
-  const row = { index, kind, finding, before, after, remark, folded, lines, offset: totalLines };
-  if (finding) finding.firstRow ??= row;
-  totalLines += lines;
+const rows = outline.rows.map((fields, index) => {
+  const row = new Row(fields, index, totalLines);
+  if (row.finding) row.finding.firstRow ??= row;
+  totalLines += row.lines;
   return row;
 });
 
