@@ -112,13 +112,14 @@ def _finding(change: Change) -> _Finding:
         "accepted" if change.accepted else change.severity,
         visible(prose.where(change)),
         visible(change.summary.removeprefix(f"{describe(change.edits, 24)} in: ")),
-        [[visible(_shortened(text)) for text in edit] for edit in change.edits[:_SHOWN_EDITS]],
+        list(map(_edit, change.edits[:_SHOWN_EDITS])),
         {key: value for key, value in details.items() if value},
     )
 
 
-def _shortened(text: str) -> str:
-    return text[:_EDIT_WIDTH] + "…" * (len(text) > _EDIT_WIDTH)
+def _edit(edit: Edit) -> list[str]:
+    texts = edit if edit.old.strip() == edit.new.strip() else map(str.strip, edit)
+    return [visible(text[:_EDIT_WIDTH]) + "…" * (len(text) > _EDIT_WIDTH) for text in texts]
 
 
 def _place(place: Place) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from os.path import commonprefix
 from typing import TypeAlias
 
 from logdiff.explain.words import differences
@@ -56,15 +57,17 @@ def _masks(line: Line) -> Sequence[Mask]:
         done = end
     if rebuilt + line.original[done:] == line.text:
         return line.masks
-    return [
-        Mask(start, end, next((m.rule for m in line.masks if m.start < end and start < m.end), ""), line.text[a:b])
-        for start, end, a, b in differences(line.original, line.text)
-    ]
+    masks = []
+    for start, end, first, last in differences(line.original, line.text):
+        kept = len(commonprefix([line.original[start:end], line.text[first:last]]))  # as of name_0x<ADDR>
+        rule = next((mask.rule for mask in line.masks if mask.start < end and start < mask.end), "")
+        masks.append(Mask(start + kept, end, rule, line.text[first + kept : last]))
+    return masks
 
 
 def _words(text: str, start: int, end: int, changed: Sequence[Span]) -> Iterator[Piece]:
     for first, last in changed:
-        if first < end and start < last and first < last and start < end:
+        if max(first, start) < min(last, end):
             if start < first:
                 yield visible(text[start:first])
             first, start = max(first, start), min(last, end)

@@ -25,12 +25,9 @@ function drawSide(row, side) {
   // As attributes, these stay out of text that is selected and copied.
   gutter.dataset.number = line[0];
   gutter.dataset.sign = SIGNS[row.kind][side === "old" ? 0 : 1];
-  const node = element("div", side, gutter, drawLine(line));
-  if (line !== (after ?? before)) return node;
   const level = row === row.finding?.firstRow ? row.finding.level : "info";
-  if (level !== "info") node.append(element("span", `badge ${level}`, level));
-  if (remark) node.append(element("span", "remark", remark));
-  return node;
+  const labels = [level !== "info" && element("span", `badge ${level}`, level), remark && element("span", "remark", remark)];
+  return element("div", side, gutter, element("div", "line", drawLine(line), line === (after ?? before) && labels));
 }
 
 function markAsPartOf(finding, node) {

@@ -3,7 +3,7 @@
 const OVERVIEW_SLOTS = 300;
 
 function placeOnStrip(node, start, end) {
-  node.style.left = `${(100 * start) / totalLines}%`;
+  node.style.left = `min(${(100 * start) / totalLines}%, 100% - 4px)`;
   node.style.width = `${(100 * (end - start)) / totalLines}%`;
   return node;
 }
