@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import Any, TypeAlias
+from itertools import chain, repeat
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from logdiff.comparison import compare_logs
 from logdiff.config import Config, load_config
 from logdiff.mask.normalized import NormalizedLog
-from logdiff.read.source import Source, open_log
+from logdiff.read.source import Source, are_folders, open_log
 from logdiff.report import Report, View
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 ConfigSource: TypeAlias = "str | os.PathLike[str] | Config | None"
 
@@ -23,19 +27,25 @@ def compare(
     config: ConfigSource = None,
     context: int = 3,
     raw: bool = False,
+    executor: Executor | None = None,
     **settings: Any,
 ) -> Report:
-    """Compare two logs. `baseline` holds more runs of the old code, which show what is noise.
+    """Compare two logs, or two folders of them. `baseline` holds more runs of the old code, which show what is noise.
 
     `config` names a config file; by default the nearest one is read, as the command does. Other keywords are that
-    file's keys, with `_` for `-`, and `rules` for its list of rules. Raises LogdiffError for input that cannot be used.
+    file's keys, with `_` for `-`, and `rules` for its list of rules. Folders are compared on `executor`, or else on
+    all cores. Raises LogdiffError for input that cannot be used.
     """
-    resolved = resolve_config(config, **settings)
-    if isinstance(baseline, str | bytes | os.PathLike):
-        baseline = [baseline]
-    reruns = [open_log(run, resolved.encoding, "baseline") for run in baseline]
-    logs = open_log(old, resolved.encoding, "old"), open_log(new, resolved.encoding, "new")
-    return compare_logs(*logs, resolved, reruns, View(context, raw))
+    resolved, view = resolve_config(config, **settings), View(context, raw)
+    sources = [old, new, *([baseline] if isinstance(baseline, str | bytes | os.PathLike) else baseline)]
+    if are_folders(sources):
+        from logdiff.folders.compare import compare_folders
+
+        first, second, *more = (os.fspath(source) for source in sources if isinstance(source, os.PathLike))
+        return compare_folders(first, second, resolved, more, view, executor=executor)
+    names = chain(("old", "new"), repeat("baseline"))
+    before, after, *reruns = map(open_log, sources, repeat(resolved.encoding), names)
+    return compare_logs(before, after, resolved, reruns, view)
 
 
 def normalize(log: Source, *, config: ConfigSource = None, **settings: Any) -> str:

@@ -108,6 +108,7 @@ class Source(NamedTuple):
     name: str
     lines: int
     dropped: int  # by rules, or as progress frames
+    files: int | None = None  # that were compared, if this is a folder
 
 
 class Report(NamedTuple):
@@ -138,4 +139,6 @@ class Report(NamedTuple):
         failing = {"never": (), "error": ("error",), "warning": ("error", "warning")}.get(self.fail_on)
         if self.fail_on == "slowdown" and self.notes:
             return True
-        return any(not c.accepted and (failing is None or c.severity in failing) for c in self.changes)
+        return bool(self.errors) or any(
+            not c.accepted and (failing is None or c.severity in failing) for c in self.changes
+        )

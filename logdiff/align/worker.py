@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import TypeVar
 
@@ -18,7 +19,7 @@ T = TypeVar("T")
 
 _CHILD = """
 import gc, pickle, sys
-gc.disable()
+gc.set_threshold(1_000_000)
 sys.path[:] = pickle.load(sys.stdin.buffer)
 from logdiff.errors import LogdiffError
 call = pickle.load(sys.stdin.buffer)
@@ -39,30 +40,50 @@ def both(
 
     The child starts later and so ends later. `imports` names modules, needed soon, to load while waiting for it.
     """
-    if not worth_a_process or (os.cpu_count() or 1) < 2 or not sys.executable or getattr(sys, "frozen", False):
+    if not worth_a_process:
         return here(), there()
+    with _started(there) as result:
+        first = here()
+        for module in imports:
+            import_module(module)
+        return first, result()
+
+
+def elsewhere(call: Callable[[], T]) -> T:
+    with _started(call) as result:
+        return result()
+
+
+@contextmanager
+def _started(call: Callable[[], T]) -> Iterator[Callable[[], T]]:
+    """Start the call, and give a way to wait for its result. Where a child is no use, that way is the call itself."""
+    if (os.cpu_count() or 1) < 2 or not sys.executable or getattr(sys, "frozen", False):
+        yield call
+        return
     import pickle
     from subprocess import PIPE, Popen
 
+    def result() -> T:
+        output, errors = child.communicate()
+        if child.returncode:
+            cause = errors.decode(errors="replace").strip().rpartition("\n")[2] or f"status {child.returncode}"
+            raise LogdiffError(f"a worker process ended early: {cause}")
+        value: T | LogdiffError = pickle.loads(output)
+        if isinstance(value, LogdiffError):
+            raise value
+        return value
+
     package_parent = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-    request = pickle.dumps([*sys.path, package_parent]) + pickle.dumps(there, 5)
     with Popen([sys.executable, "-I", "-S", "-c", _CHILD], stdin=PIPE, stdout=PIPE, stderr=PIPE) as child:
         assert child.stdin
         try:
-            child.stdin.write(request)
-            child.stdin.flush()
-            first = here()
-            for module in imports:
-                import_module(module)
-            output, errors = child.communicate()
-        except BrokenPipeError:
-            raise LogdiffError("a worker process ended before it began") from None
+            try:
+                child.stdin.write(pickle.dumps([*sys.path, package_parent]) + pickle.dumps(call, 5))
+                child.stdin.flush()
+            except BrokenPipeError:  # which must not pass for our own output being cut off
+                with suppress(OSError):
+                    child.stdin.close()
+                raise LogdiffError("a worker process ended before it began") from None
+            yield result
         finally:
             child.kill()
-    if child.returncode:
-        cause = errors.decode(errors="replace").strip().rpartition("\n")[2] or f"status {child.returncode}"
-        raise LogdiffError(f"a worker process ended early: {cause}")
-    second: T | LogdiffError = pickle.loads(output)
-    if isinstance(second, LogdiffError):
-        raise second
-    return first, second

@@ -49,7 +49,7 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
-    gc.disable()  # a comparison makes millions of objects and no garbage, and the process is short
+    gc.set_threshold(1_000_000)  # a comparison makes millions of objects, and little garbage
     sys.exit(run(sys.argv[1:]))
 
 

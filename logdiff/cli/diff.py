@@ -1,13 +1,15 @@
 from __future__ import annotations
 
+from pathlib import PurePath
 from typing import Any
 
 import click
 
-from logdiff.cli import DIFFERENT, SAME
+from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import LOG, comparison_options, make_config, open_logs, output_options, rule_options
 from logdiff.cli.output import Output, before_after_option
 from logdiff.comparison import compare_logs
+from logdiff.read.source import are_folders
 from logdiff.render import FORMATS, ROWS, render, view_for
 from logdiff.report import View
 
@@ -23,6 +25,8 @@ from logdiff.report import View
     "-U", "--context", type=click.IntRange(0), default=3, metavar="N", help="Lines around a change.  [default: 3]"
 )
 @comparison_options
+@click.option("--only", multiple=True, metavar="GLOB", help="In folders, compare only the files that match.")
+@click.option("--scheduler", metavar="ADDRESS", help="Compare folders on this Dask cluster.")
 @rule_options
 @output_options
 def command(
@@ -30,16 +34,29 @@ def command(
 ) -> int:
     """Show what differs between two logs (the default command).
 
-    A log is a file, which may be compressed, or - for standard input.
+    A log is a file, which may be compressed, or - for standard input. Folders and zip archives are compared file by file.
 
     \b
     Examples:
       logdiff before.log after.log
       make test 2>&1 | logdiff before.log - --baseline before-again.log
+      logdiff logs_41.zip logs_42.zip --format html -o report.html
     """
-    output = Output(options, [old, new, *baseline], format_name)
+    paths = [old, new, *baseline]
+    output = Output(options, paths, format_name)
+    only, scheduler = options.pop("only"), options.pop("scheduler")
     config = make_config(options)
-    before, after, *reruns = open_logs([old, new, *baseline], config)
-    report = compare_logs(before, after, config, reruns, view_for(format_name, View(context, raw, rows=ROWS)))
+    view = view_for(format_name, View(context, raw, rows=ROWS))
+    if are_folders([PurePath(path) if path != "-" else path for path in paths]):
+        from logdiff.cli.folders import dask_executor, progress_bar
+        from logdiff.folders.compare import compare_folders
+
+        with dask_executor(scheduler) as executor, progress_bar() as progress:
+            report = compare_folders(old, new, config, baseline, view, only=only, executor=executor, progress=progress)
+    elif only or scheduler:
+        raise click.UsageError("--only and --scheduler are for folders.")
+    else:
+        before, after, *reruns = open_logs(paths, config)
+        report = compare_logs(before, after, config, reruns, view)
     output.write(render(report, format_name, output.style))
-    return DIFFERENT if report.failed else SAME
+    return TROUBLE if report.errors else DIFFERENT if report.failed else SAME

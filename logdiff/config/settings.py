@@ -15,6 +15,7 @@ from logdiff.mask.rule import CI, SECRETS, Rule, Tolerance
 
 Order: TypeAlias = Literal["auto", "strict", "ignore"]
 FailOn: TypeAlias = Literal["slowdown", "change", "warning", "error", "never"]
+Machine: TypeAlias = tuple[str, tuple[str, ...], str]  # the home folder, the host's names and the user's
 
 
 class Config(NamedTuple):
@@ -31,6 +32,7 @@ class Config(NamedTuple):
     workspaces: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
+    machine: Machine | None = None
 
     @property
     def root(self) -> str:
@@ -45,14 +47,14 @@ class Config(NamedTuple):
         return [*early, *user_rules, *built_in[len(early) :]]
 
     def built_in_rules(self) -> Sequence[Rule]:
-        home = os.path.expanduser("~")
+        home, hosts, user = self.machine or _this_machine()
         # A folder that holds much besides the project would make unrelated paths look alike.
         broad = self.workspace in (home, "/tmp", os.path.dirname(self.workspace))
-        workspaces = self.workspaces + (() if broad else (self.workspace,))
-        host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
-        hosts = tuple(filter(None, (*self.hosts, host, host.partition(".")[0])))
-        user = next(filter(None, map(os.environ.get, ("LOGNAME", "USER", "USERNAME"))), "")
-        return built_in_rules(workspaces, home, hosts, user)
+        return built_in_rules(self.workspaces + (() if broad else (self.workspace,)), home, self.hosts + hosts, user)
+
+    def on_this_machine(self) -> Config:
+        """A config that gives the same rules wherever it is sent."""
+        return self._replace(machine=self.machine or _this_machine())
 
     def for_check(self, check: Check) -> Config:
         own = tuple(rule._replace(check="") if rule.check == check.name else rule for rule in self.user_rules)
@@ -86,3 +88,9 @@ class Config(NamedTuple):
         for check in config.checks[len(self.checks) :]:
             config.for_check(check)  # to find mistakes in its settings now
         return config
+
+
+def _this_machine() -> Machine:
+    host = os.uname().nodename if hasattr(os, "uname") else os.environ.get("COMPUTERNAME", "")
+    user = next(filter(None, map(os.environ.get, ("LOGNAME", "USER", "USERNAME"))), "")
+    return os.path.expanduser("~"), tuple(filter(None, (host, host.partition(".")[0]))), user

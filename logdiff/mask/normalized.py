@@ -102,7 +102,7 @@ class NormalizedLog:
 
     def originals(self, numbers: Sequence[int]) -> list[str]:
         """The lines as they were written, but for secrets and terminal codes. The numbers should ascend."""
-        redact = [rule for rule in self.line_rules if rule.group == SECRETS]
+        redact = [rule for rule in self.line_rules if rule.placeholder == "<SECRET>"]
         secret_blocks = {rule.name for rule in self.rules if rule.until and rule.group == SECRETS}
         lines = [
             b"<SECRET>" if self.hidden.get(number) in secret_blocks else line

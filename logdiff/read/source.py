@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import IO, TypeAlias
@@ -113,3 +113,19 @@ def _require_text(head: bytes, name: str) -> None:
     controls = len(head) - len(head.translate(None, _CONTROLS))
     if controls >= max(4, len(head) / 40) and (b"\0" in head or b"\\x" in head):
         raise LogdiffError(f"{name}: is binary, not a log (for UTF-16 without a BOM, pass --encoding utf-16le)")
+
+
+def _holds_logs(source: Source) -> bool:
+    if not isinstance(source, os.PathLike):
+        return False
+    return os.path.isdir(source) or (os.path.isfile(source) and os.fspath(source).lower().endswith(".zip"))
+
+
+def are_folders(sources: Sequence[Source]) -> bool:
+    """Whether these are the paths of folders or zip archives. They all are, or none is."""
+    folders = sum(map(_holds_logs, sources))
+    if 0 < folders < len(sources):
+        raise LogdiffError(
+            f"{next(filter(_holds_logs, sources))!s}: a folder or an archive can be compared only with another"
+        )
+    return bool(folders)

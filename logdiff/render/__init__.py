@@ -12,7 +12,7 @@ from logdiff.errors import LogdiffError
 if TYPE_CHECKING:
     from logdiff.report import Report, View
 
-FORMATS = ("text", "side-by-side", "unified", "markdown", "json", "junit")
+FORMATS = ("text", "side-by-side", "unified", "markdown", "html", "json", "junit")
 ROWS = 5000  # differing lines that a report for people shows
 
 

@@ -13,7 +13,7 @@ VERSION = 1
 
 
 def widen(view: View) -> View:
-    return view._replace(rows=0)  # this format has no hunks
+    return view if view.rows is None else view._replace(rows=0)  # this format has no hunks
 
 
 def render(report: Report, style: Style) -> Iterator[str]:

@@ -21,6 +21,10 @@ def count(number: int, noun: str) -> str:
 def verdict(report: Report) -> str:
     old, new = report.old.lines, report.new.lines
     compared = count(new, "line") if old == new else f"{old:,} → {count(new, 'line')}"
+    if report.new.files is not None:
+        compared += f" of {count(report.new.files, 'file')}"
+    if report.errors:
+        compared += f", and {len(report.errors):,} that could not be compared"
     if not report.changes:
         return f"No changes in {compared}."
     kinds = Counter(change.kind for change in report.changes)
@@ -48,7 +52,7 @@ def where(change: Change) -> str:
 def size(change: Change) -> str:
     lines = max(len(change.old), len(change.new))
     if change.times > 1:
-        return f"×{change.times:,}"
+        return f"×{change.times:,}" + f" in {len(change.elsewhere) + 1:,} files" * bool(change.elsewhere)
     return count(lines, "line") if lines > 1 and change.kind not in ("repeated", "truncated") else ""
 
 
@@ -73,8 +77,21 @@ def opening(report: Report, style: Style) -> Iterator[str]:
 
 
 def closing(report: Report, style: Style) -> Iterator[str]:
+    for change in report.changes:
+        if not change.old and not change.new:
+            yield paint(
+                [Piece(change.file, change.kind), Piece(f": {change.summary}" + " (accepted)" * change.accepted)], style
+            )
+    for error in report.errors:
+        yield paint([Piece("Not compared: ", "error"), Piece(error)], style)
     for note in report.notes:
-        yield paint([Piece(f"Slower at new:{note.new[-1]}", "warning"), Piece(f"  {note.summary[:300]}")], style)
+        yield paint(
+            [
+                Piece(f"Slower at {note.file + ' ' * bool(note.file)}new:{note.new[-1]}", "warning"),
+                Piece(f"  {note.summary[:300]}"),
+            ],
+            style,
+        )
     if report.learned:
         yield paint(
             [

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from logdiff.explain.words import differences
+from logdiff.explain.words import Difference, differences
+from logdiff.render import prose
 from logdiff.render.terminal import Piece
 from logdiff.report import Hunk, Line, Report, Row
 
@@ -13,18 +14,26 @@ _LONG_LINE = 600
 _KEPT_AROUND = 120
 
 
+class FileName(str):
+    """Stands before the rows of each file of a folder."""
+
+
 def shown_rows(report: Report) -> Iterator[list[Row | str]]:
     """Each hunk's rows, with a note in the place of those that are left out."""
     announced = set()
+    file = ""
     for hunk in report.hunks:
         if all(row.folded or row.change is None for row in hunk.rows):
             continue
-        rows: list[Row | str] = list(_heading(hunk))
+        rows: list[Row | str] = [*([FileName(hunk.file)] if hunk.file != file else []), *_heading(hunk)]
+        file = hunk.file
         for row in _without_folded(report, hunk.rows):
             if isinstance(row, Row) and row.change is not None and row.change not in announced:
                 announced.add(row.change)
                 change = report.changes[row.change]
-                extras = [f"×{change.times:,} in all"] * (change.times > 1) + ["accepted"] * change.accepted
+                extras = [prose.size(change) + " in all" * (not change.elsewhere)] * (change.times > 1) + [
+                    "accepted"
+                ] * change.accepted
                 extras += [change.summary] * (change.kind == "truncated")
                 if place := change.place:
                     extras.append(f"at {place.path}:{place.line}" + " (touched by this change)" * place.touched)
@@ -40,24 +49,28 @@ def text_of(line: Line, report: Report) -> str:
 def pieces_of(row: Row, report: Report) -> tuple[list[Piece], list[Piece]]:
     """The old and the new side of a row. A side that the row lacks is empty."""
     if row.kind == "changed" and row.old and row.new:
-        normalized = not report.raw and not row.revealed
-        old, new = (
-            row.revealed if row.revealed and not report.raw else (text_of(row.old, report), text_of(row.new, report))
-        )
-        found = differences(old, new)
-        if not normalized or any(edit.path for edit in row.edits):
-            # These texts differ in their noise too.
-            found = [
-                d
-                for d in found
-                if any(_overlap(old[d[0] : d[1]], e.old) and _overlap(new[d[2] : d[3]], e.new) for e in row.edits)
-            ] or found
+        revealed = None if report.raw else row.revealed
+        old, new = revealed or (text_of(row.old, report), text_of(row.new, report))
+        found = changed_words(old, new, row, report.raw)
         return _marked(old, [d[:2] for d in found], "removed"), _marked(new, [d[2:] for d in found], "added")
     look = "" if row.kind == "same" else row.kind
     old_side, new_side = (
         [Piece(_elided(text_of(line, report), row.kind), look)] if line else [] for line in (row.old, row.new)
     )
     return old_side, new_side
+
+
+def changed_words(old: str, new: str, row: Row, raw: bool = False) -> list[Difference]:
+    """Where two texts of a changed row differ. Some differ in their noise too, and then only the edits count."""
+    found = differences(old, new)
+    if not (raw or row.revealed or any(edit.path for edit in row.edits)):
+        return found
+    edited = (
+        d
+        for d in found
+        if any(_overlap(old[d[0] : d[1]], a) and _overlap(new[d[2] : d[3]], b) for a, b, _ in row.edits)
+    )
+    return list(edited) or found
 
 
 def _heading(hunk: Hunk) -> Iterator[Row | str]:

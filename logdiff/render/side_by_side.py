@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from logdiff.mask.visible import visible
 from logdiff.render import Style, prose
-from logdiff.render.rows import pieces_of, shown_rows
+from logdiff.render.rows import FileName, pieces_of, shown_rows
 from logdiff.render.terminal import Piece, columns, paint
 from logdiff.report import Line, Report, Row
 
@@ -33,6 +33,9 @@ def render(report: Report, style: Style) -> Iterator[str]:
 
 def _lines(row: Row | str, report: Report, digits: int, room: int) -> Iterator[list[Piece]]:
     blank = [Piece(" " * (digits + 3 + room))]
+    if isinstance(row, FileName):
+        yield [Piece(f"━━ {row}", "bold")]
+        return
     if isinstance(row, str):
         left, right = _cell(None, " ", [Piece(f"⋮ {row}", "dim")], digits, room), []
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from logdiff.render import Style, prose
-from logdiff.render.rows import pieces_of, shown_rows
+from logdiff.render.rows import FileName, pieces_of, shown_rows
 from logdiff.render.terminal import Piece, paint
 from logdiff.report import Line, Report, Row
 
@@ -23,6 +23,9 @@ def render(report: Report, style: Style) -> Iterator[str]:
 
 def _lines(row: Row | str, report: Report, width: int) -> Iterator[list[Piece]]:
     margin = " " * (2 * width + 5)
+    if isinstance(row, FileName):
+        yield [Piece(f"━━ {row}", "bold")]
+        return
     if isinstance(row, str):
         yield [Piece(f"{margin}⋮ {row}", "dim")]
         return

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterator
 
+from logdiff.mask.visible import visible
 from logdiff.render import Style
 from logdiff.render.rows import text_of
 from logdiff.render.terminal import Piece, paint
@@ -17,11 +19,16 @@ def widen(view: View) -> View:
 
 
 def render(report: Report, style: Style) -> Iterator[str]:
-    if report.hunks:
-        yield paint([Piece(f"--- {report.old.name}", "bold")], style)
-        yield paint([Piece(f"+++ {report.new.name}", "bold")], style)
-    growth = 0
+    yield from (visible(f"Not compared: {error}") for error in report.errors)
+    for change in report.changes:
+        if not change.old and not change.new:
+            yield visible(f"Only in {(report.new if change.kind == 'added' else report.old).name}: {change.file}")
+    file, growth = None, 0
     for hunk in report.hunks:
+        if hunk.file != file:
+            file, growth = hunk.file, 0
+            for sign, side in (("---", report.old), ("+++", report.new)):
+                yield paint([Piece(f"{sign} {posixpath.join(side.name, file) if file else side.name}", "bold")], style)
         lines = list(_lines(hunk.rows, report))
         old, new = (sum(sign != other for sign, _ in lines) for other in "+-")
         heading = f" {hunk.heading.old.text[:80]}" if hunk.heading and hunk.heading.old else ""

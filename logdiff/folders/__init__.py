@@ -1,0 +1,1 @@
+"""Compare two folders of logs, or two zip archives, and give one report."""
