@@ -153,3 +153,11 @@ def test_a_bounded_alignment_invents_no_match(seed, monkeypatch):
     assert len(pairs) > 200
     assert all(old[i] == new[j] for i, j in pairs)
     assert all(list(side) == sorted(set(side)) for side in zip(*pairs, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_long_rest_gets_the_same_verdict(seed, monkeypatch):
+    old, new = (random.Random(n).sample(lines, len(lines)) for n in (0, 1) for lines in [long_run(seed, n).split("\n")])
+    expected = logdiff.compare("\n".join(old), "\n".join(new), order="ignore").changes
+    monkeypatch.setattr("logdiff.align.alignment._MANY_LINES", 1000)
+    assert logdiff.compare("\n".join(old), "\n".join(new), order="ignore").changes == expected != []

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, count
 
@@ -24,6 +24,7 @@ from logdiff.mask.normalized import NormalizedLog, Value
 from logdiff.read.log import Log
 
 _MANY_LINES = 20_000
+_HUGE_LINE_BYTES = 100_000
 _WORKER_FROM_BYTES = 4 * 1024**2
 
 
@@ -86,14 +87,32 @@ class Alignment:
                 Side(surveys[0], [range(run.old, run.old + run.length) for run in runs]),
                 Side(surveys[1], [range(run.new, run.new + run.length) for run in runs]),
             )
-            large = min(sum(map(len, side.rest())) for side in sides) > _MANY_LINES
-            loads = [partial(_loaded, side.log, list(side.rest())) for side in sides]
-            sides[0].log, sides[1].log = worker.both(loads[0], loads[1], large)
+            self._load_the_rest(*sides)
             # Identity needs every mention on both sides, also of ids that are too rare for a sample.
             seen = tracking.intersection(name for side in sides for name in side.log.fired + side.survey.fired)
             if not any(seen & survey.skipped for survey in surveys):
                 return sides
             also |= seen
+
+    def _load_the_rest(self, old: Side, new: Side) -> None:
+        """If the rest is long, the survey's rules come first here too, and only the lines that then differ get all."""
+        long = min(sum(map(len, side.rest())) for side in (old, new)) > _MANY_LINES
+        heavy = (
+            long or min(side.log.log.size / max(1, side.log.log.line_count) for side in (old, new)) > _HUGE_LINE_BYTES
+        )
+        here, there = (
+            partial(_loaded, side.log, list(side.rest()), side.survey.skipped if long else ()) for side in (old, new)
+        )
+        old.log, new.log = worker.both(here, there, heavy)
+        if long:
+            counts = Counter(old.log.texts.values()), Counter(new.log.texts.values())
+            differing = {text for text, _ in counts[0].items() ^ counts[1].items()}
+            for side in (old, new):
+                numbers = [number for number, text in side.log.texts.items() if text in differing]
+                if len(numbers) <= _MANY_LINES:
+                    side.log.refine(numbers, side.survey.skipped)
+                else:
+                    self.exact = False
 
     def _make_entries(self, side: Side) -> None:
         every = list(chain.from_iterable(side.rest()))
@@ -114,12 +133,12 @@ class Alignment:
             return
         self._label()
         if self.concurrent and min(len(olds), len(news)) > _MANY_LINES and self.config.order == "auto":
-            self.exact = order.match_threads(olds, news)  # to try them in order first would take as long again
+            self.exact &= order.match_threads(olds, news)  # to try them in order first would take as long again
         elif (displaced := self._match_in_order()) > 0:
             if self.config.order == "ignore":
                 order.match_in_any_order(olds, news)
             elif self.concurrent:
-                self.exact = order.match_threads(olds, news)
+                self.exact &= order.match_threads(olds, news)
             else:
                 order.match_moves(olds, news)
             self.reordered = max(0, displaced - sum(entry.moved for entry in olds))
@@ -132,7 +151,7 @@ class Alignment:
 
     def _match_in_order(self) -> int:
         """How many lines are left over on both sides."""
-        self.exact = match_in_order(self.old.entries, self.new.entries)
+        self.exact &= match_in_order(self.old.entries, self.new.entries)
         return len(equal_pairs(self.old.entries, self.new.entries))
 
     def _label(self) -> None:
@@ -222,6 +241,6 @@ def _traded(before: Sequence[Value], after: Sequence[Value]) -> bool:
     return (_zeros(after) - _zeros(before)) * (new - old) < 0
 
 
-def _loaded(log: NormalizedLog, ranges: Sequence[range]) -> NormalizedLog:
-    log.load(number for lines in ranges for number in lines)
+def _loaded(log: NormalizedLog, ranges: Sequence[range], skipped: Collection[str]) -> NormalizedLog:
+    log.load(chain.from_iterable(ranges), skipped)
     return log

@@ -37,8 +37,8 @@ class Pause(NamedTuple):
 
 @lru_cache(65536)
 def duration_seconds(value: bytes) -> float | None:
-    """None for a number without a unit, and for a golden file's placeholder."""
-    if value.startswith(b"<"):
+    """None for a rate, a number without a unit, or a golden file's placeholder."""
+    if not value[:1].isdigit() or b"/" in value or re.search(rb"per|[bqrtf]ps|FLOP", value):
         return None
     if b":" in value:
         clock, _, unit = value.partition(b" ")

@@ -17,6 +17,7 @@ from logdiff.mask.rule import PLACEHOLDER, Rule, Tolerance
 NUMBER = re.compile(r"(?<![\w.])(?:(?<![\w)\]]-)-)?\d++(?:\.\d++)?(?:[eE][-+]?\d++)?(?!\.\d|[A-Za-z]+\d)")
 _PLACEHOLDER = re.compile(rf"{PLACEHOLDER}|(?:(?<=\w[:(])|(?<=line ))N\b")
 _PLAIN_WORD = re.compile(r"(?<![\w-])[a-z]{3,}(?![\w-])")
+_PLACEHOLDER_STARTS = {"<", "N"}
 _LOOK_AHEAD = 16
 _CANDIDATES = 64
 
@@ -25,6 +26,7 @@ class Leniency:
     def __init__(self, rules: Sequence[Rule], tolerance: Tolerance | None) -> None:
         self._tolerance = tolerance
         self._rules = [rule for rule in rules if rule.tolerance]
+        self._has_tolerance = bool(tolerance or self._rules)
         self._kinds = KINDS | {"N": r"\d+(?::\d+)?"}
         self.used: Counter[str] = Counter()
 
@@ -35,11 +37,11 @@ class Leniency:
         return Prefix.similarity
 
     def allows(self, old: Entry, new: Entry) -> bool:
-        return self._equal(old.text, new.text) or (old.form != old.text and self._equal(old.form, new.form))
+        return self._equal(old.text, new.text) or self._equal(old.form, new.form)
 
     def unify(self, olds: Sequence[Entry], news: Sequence[Entry], golden: bool) -> None:
         """Give lines that say the same the same key, so that the alignment is built on them too."""
-        if self._tolerance or self._rules:
+        if self._has_tolerance:
             shapes = {entry: NUMBER.sub("0", entry.form) for side in (olds, news) for entry in side}
             # Under a wide tolerance any line of a message fits any other, so the line before it decides at first.
             for reach in (1, 0):
@@ -106,6 +108,11 @@ class Leniency:
             same = self._common_length(old[i:], new[j:])
             if i + same == len(old) and j + same == len(new):
                 return True
+            if not self._has_tolerance and not _PLACEHOLDER_STARTS & {
+                old[i + same : i + same + 1],
+                new[j + same : j + same + 1],
+            }:
+                return False
             after = (
                 self._past_placeholder(old, i + same, new, j + same)
                 or self._past_placeholder(new, j + same, old, i + same)[::-1]
@@ -123,7 +130,7 @@ class Leniency:
         return (placeholder.end(), value.end()) if placeholder and value else ()
 
     def _past_number(self, old: str, i: int, new: str, j: int, same: int) -> tuple[int, ...]:
-        if not self._tolerance and not self._rules:
+        if not self._has_tolerance:
             return ()
         for back in range(min(same, 40), -1, -1):
             a, b = NUMBER.match(old, i - back), NUMBER.match(new, j - back)

@@ -19,10 +19,10 @@ _BARE_PLACEHOLDER = re.compile(rf"({_STRING})|(?<=[:,\[ ])({PLACEHOLDER}|N)(?= ?
 _PAIR = re.compile(rf'(?<!\S)([A-Za-z_][\w./-]*+)=({_STRING}|[^\s"]*+)(?: +|$)')
 _TOKEN = re.compile(rf"{_STRING}|(?<!\w)'[^']*+'|[()\[\]{{}}]|, *| +")
 _PADDED = (
-    rf"\| [^\n]*?  |  [^\n]*?\| |\S  ++\S++[^\n]*?  \S|(?:\.\.|--|  )(?=[^\n]*?{PLACEHOLDER})"
-    rf"|{PLACEHOLDER}[^\n]*?(?:\.\.|--|  )"
+    rf"^(?=[^\n]*?(?:\.\.|--|  ))(?:[^\n]*?{PLACEHOLDER}"
+    r"|(?=[^\n]*?  )[^\n]*?\| |(?>[^\n]*?\S  ++\S)[^\n]*?  \S)"
 )
-_FILL = (r"^ +(?=[^\n|]*+\|[^\n|]*+\|)|(?<=\S)(?:([.=_*-])\1{2,}+|( ) ++)", "$1$2")
+_FILL = (r"^ ++(?=[^\n|]*+\|[^\n|]*+\|)|(?<=\S)(?:([.=_*-])\1{2,}+|( ) ++)", "$1$2")
 _PADDING = (
     rf"[ \t](?:(?<=\S.)[ \t]*+(?={PLACEHOLDER}|\])|(?<=[A-Z]>.|.\[.)[ \t]*+|(?<=^.) *+(?=<(?:NUM|DURATION|RATE|PID)>))",
     "",
@@ -57,7 +57,7 @@ class Forms:
             range(len(forms)) if self._sets or self._ignored else patterns.lines_with(_MAYBE_STRUCTURED, forms)
         ):
             forms[index] = arranged(forms[index])
-        padded = patterns.lines_with(_PADDED, [form[:1000] for form in forms])
+        padded = patterns.lines_with(_PADDED, forms)
         for index, form in zip(padded, patterns.replace_in([forms[index] for index in padded], _FILL), strict=True):
             forms[index] = form
         return patterns.replace_in(forms, _PADDING)
@@ -127,7 +127,7 @@ def _sort_braces(text: str, levels: int = 8) -> str:
             if "," in inside and not text.endswith("OrderedDict({", 0, opened[0]):
                 items = split_items(_sort_braces(inside, levels - 1) if levels and "{" in inside else inside)
                 is_array = all(item[0] == "{" or _NUMBERS.fullmatch(item) for item in items)
-                if not is_array and len(set(items)) == len(items) == len(split_items(inside + ",")):
+                if not is_array and len({re.split(r"\"?[:=]", item)[0] for item in items}) == len(items):
                     items.sort()
                 pieces += [text[done : opened[0]], ", ".join(items)]
                 done = token.start()

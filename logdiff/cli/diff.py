@@ -34,7 +34,8 @@ def command(
 ) -> int:
     """Show what differs between two logs (the default command).
 
-    A log is a file, which may be compressed, or - for standard input. Folders and zip archives are compared file by file.
+    A log is a file, which may be compressed, or - for standard input. Folders and zip archives are
+    compared file by file.
 
     \b
     Examples:

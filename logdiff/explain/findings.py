@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from logdiff.align.alignment import Alignment
 from logdiff.align.entry import Entry
@@ -18,6 +19,7 @@ _SHOWN_TIMES = 3  # of a change that is made more often, the rest are folded
 _SHORT_BLOCK = 10
 _FIELD_REPORTS = 500  # deepdiff takes about a millisecond a pair
 _DIGITS = re.compile(r"\d+")
+_VALUE = re.compile(r"\b[a-f]*+\d\w*|\d+")
 
 
 class Finding:
@@ -27,10 +29,7 @@ class Finding:
         self.summary = summary
         self.times = 1
         self.copies: list[Entry] = []  # matched lines that belong to it too
-
-    @property
-    def alarm(self) -> int:
-        return max(item.alarm for item in self.items)
+        self.alarm = max(map(attrgetter("alarm"), items))
 
 
 def find_changes(alignment: Alignment, items: list[Item]) -> list[Change]:
@@ -160,6 +159,9 @@ def _blocks(findings: list[Finding]) -> Iterator[Finding]:
         else:
             runs.append([finding])
     for run in runs:
+        if len(run) == 1:
+            yield run[0]
+            continue
         parts = [list(part) for _, part in groupby(run, lambda finding: severity.SEVERITIES[finding.alarm])]
         for block in [run] if sum(len(finding.items) for finding in run) <= _SHORT_BLOCK else parts:
             if len(block) > _SHOWN_TIMES and len(set(map(_signature, block))) == 1:
@@ -174,6 +176,7 @@ def _count_equal(findings: list[Finding]) -> list[Finding]:
         kept = first.setdefault(_signature(finding), finding)
         if kept is not finding:
             kept.times += 1
+            kept.alarm = max(kept.alarm, finding.alarm)
             kept.items += finding.items
             kept.copies += finding.copies
             for item in finding.items if kept.times > _SHOWN_TIMES else ():
@@ -182,16 +185,15 @@ def _count_equal(findings: list[Finding]) -> list[Finding]:
 
 
 def _signature(finding: Finding) -> Hashable:
-    return (
-        finding.kind,
-        *(
-            (item.context, item.alarm, *item.edits)
-            if item.edits
-            else (item.kind, item.remark[:2], _DIGITS.sub("0", item.entry.form))
-            for item in finding.items
-        ),
-        finding.summary,
-    )
+    return finding.kind, finding.summary, *map(_gist, finding.items)
+
+
+def _gist(item: Item) -> Hashable:
+    if item.edits:
+        return item.context, item.alarm, *item.edits
+    # Among very many changed lines the words are not compared, and so their values cannot tell findings apart.
+    value = _VALUE if item.kind == "changed" else _DIGITS
+    return item.kind, item.alarm, item.remark[:2], value.sub("0", item.entry.form)
 
 
 def _name_fields(alignment: Alignment, item: Item) -> None:

@@ -96,7 +96,10 @@ def _remarks(alignment: Alignment, items: list[Item], has_learned: bool) -> list
     ):
         remarks.append("Both sides are the same file.")
     if not alignment.exact:
-        remarks.append("The logs differ too much to align exactly, so some lines may be reported that only shifted.")
+        remarks.append(
+            "The logs differ too much to align exactly, so lines may be reported "
+            "that only shifted or that hold rare noise."
+        )
     items = items[:STUDIED_LINES]
     noisy = sum(
         item.kind == "moved" or (bool(item.edits) and all(map(_looks_like_noise, item.edits))) for item in items

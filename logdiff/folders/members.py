@@ -29,18 +29,18 @@ class Member(NamedTuple):
     name: str  # from the top of its folder, with forward slashes
     path: str  # of the file, or of the archive that holds it
     size: int
-    index: int | None = None  # within the archive
+    position: int | None = None  # within the archive
     problem: str = ""
 
     def open(self, encoding: str | None) -> Log:
         if self.problem:
             raise LogdiffError(f"{self.path}: {self.problem}")
-        if self.index is None:
+        if self.position is None:
             return open_file(self.path, encoding)
         name = f"{self.path}/{self.name}"
         try:
             archive = _archive(self.path, os.stat(self.path).st_mtime_ns, os.getpid())
-            with archive.open(archive.filelist[self.index]) as stream:
+            with archive.open(archive.filelist[self.position]) as stream:
                 return read_stream(stream, name, encoding)
         except (OSError, RuntimeError, NotImplementedError, zipfile.BadZipFile) as error:
             raise LogdiffError(f"{name}: {error}") from error

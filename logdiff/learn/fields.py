@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from http import HTTPStatus
 from math import ceil, floor, log10
 
 from logdiff.learn.patterns import any_digits, like, literal, template
@@ -100,6 +101,8 @@ def _rule(start: str, end: str, sites: list[Site]) -> Rule:
     rule = Rule("", "", "<VAR>", f"varies: {seen}", "vary", examples={site.text: ""})
     if site.kind == "set":
         return rule._replace(pattern=f"{start}(.*?){end}", action="set", why="the items come in any order")
+    if site.kind == "number" and _are_codes(site, values):
+        return rule._replace(pattern=f"{start}({'|'.join(values)})\\b{end}")
     if site.kind == "number":
         value, tolerance = _number(sites, values)
         return rule._replace(pattern=f"{start}({value}){end}", tolerance=tolerance)
@@ -108,6 +111,12 @@ def _rule(start: str, end: str, sites: list[Site]) -> Rule:
     choice = recurring and len(values) <= 8 and not re.search(r"\d", "".join(values))
     value = "|".join(map(literal, sorted(values, key=len, reverse=True))) if choice else like(values)
     return rule._replace(pattern=f"{start}({value}){end}")
+
+
+def _are_codes(site: Site, values: list[str]) -> bool:
+    """Statuses are names, not amounts: one is not near another."""
+    named = re.search(r"(?i)(?:status|code|exit|errno|signal|\brc)\W{1,4}$", site.text[: site.start])
+    return bool(named) or ("200" in values and set(values) <= {str(status.value) for status in HTTPStatus})
 
 
 def _number(sites: list[Site], values: list[str]) -> tuple[str, Tolerance | None]:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, islice
+from itertools import compress, filterfalse, groupby, islice, repeat
+from operator import itemgetter
 from typing import TypeAlias
 
 from logdiff.mask import engine, excerpts, patterns, tables, tags
@@ -39,7 +40,7 @@ class NormalizedLog:
         self.zeros: list[int] = []  # a line for each measurement of exactly 0
         self.fired: Counter[str] = Counter()
         self._ids: list[bytes] = []  # of processes and threads
-        self._last: tuple[bytes, Masked] | None = None
+        self._last: tuple[tuple[bytes, Collection[str]], Masked] | None = None
 
     @cached_property
     def hidden(self) -> dict[int, str]:
@@ -54,10 +55,11 @@ class NormalizedLog:
                 text = b"\n".join(self._hide(range(first, first + text.count(b"\n")), text.split(b"\n"))) + b"\n"
             yield Block(first, text)
 
-    def mask(self, data: bytes) -> Masked:
+    def mask(self, data: bytes, skipped: Collection[str] = ()) -> Masked:
         """Apply every rule that works within a line. A short log is asked for twice, so the last answer is kept."""
-        if not self._last or self._last[0] != data:
-            self._last = data, engine.apply(self.line_rules, data)
+        if not self._last or self._last[0] != (data, skipped):
+            rules = [rule for rule in self.line_rules if rule.name not in skipped or rule.placeholder == "<SECRET>"]
+            self._last = (data, skipped), engine.apply(rules, data)
             for captured in self._last[1].captured:
                 if captured.rule.tracks == "thread" and len(self._ids) < _MAX_ECHOES:
                     ids = (part for value in dict.fromkeys(captured.values) for part in value.split(b"#"))
@@ -66,13 +68,16 @@ class NormalizedLog:
                     )
         return self._last[1]
 
-    def load(self, numbers: Iterable[int]) -> None:
-        """Fill in `texts` and `values` for these lines. Tables are found among them, so ask for whole runs."""
+    def load(self, numbers: Iterable[int], skipped: Collection[str] = ()) -> None:
+        """Fill in `texts` and `values` for these lines. Tables are found among them, so ask for whole runs.
+
+        `skipped` names rules to go without for now; see refine(). Secrets are masked all the same.
+        """
         wanted = sorted(set(numbers).difference(self.texts))
         texts: list[str] = []
         for start in range(0, len(wanted), _BATCH_LINES):
             batch = wanted[start : start + _BATCH_LINES]
-            masked = self.mask(self._read(batch))
+            masked = self.mask(self._read(batch), skipped)
             texts += decode(masked.text).split("\n")[:-1]
             self.fired.update(masked.fired)
             for captured in masked.captured:
@@ -82,6 +87,18 @@ class NormalizedLog:
             if rule.tracks:
                 self._remember(rule, [wanted[index]], [encode(cell)])
         self.texts.update(zip(wanted, texts, strict=True))
+
+    def refine(self, numbers: Sequence[int], skipped: Collection[str]) -> None:
+        """Load again, with every rule, those of these lines in which a skipped rule makes a difference."""
+        data = self._read(numbers)
+        rough, full = (self.mask(data, without).text.split(b"\n") for without in (skipped, ()))
+        stale = list(compress(numbers, map(bytes.__ne__, rough, full)))
+        for number in stale:
+            del self.texts[number]
+            for values in self.values.values():
+                values.pop(number, None)
+        self.zeros = list(filterfalse(set(stale).__contains__, self.zeros))
+        self.load(stale)
 
     def load_all(self) -> range:
         self.hidden  # noqa: B018 - this pass also counts the lines
@@ -137,8 +154,8 @@ class NormalizedLog:
     def _remember(self, rule: Rule, lines: list[int], texts: list[bytes]) -> None:
         assert rule.tracks
         values = self.values[rule.tracks]
-        for line, text in zip(lines, texts, strict=True):
-            values[line] = (*values.get(line, ()), (rule.placeholder, text))
+        for line, found in groupby(zip(lines, zip(repeat(rule.placeholder), texts), strict=True), itemgetter(0)):
+            values[line] = (*values.get(line, ()), *map(itemgetter(1), found))
         if rule.tracks == "measure":
             self.zeros += compress(lines, map(tags.is_zero, texts))
 

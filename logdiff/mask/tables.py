@@ -14,8 +14,10 @@ _MEASURED = (
     rf"(?i:(?<![a-z])(?:{TIME_NAME}|{RATE_NAME}|{USAGE_NAME}|time|[mnu]?sec(?:ond)?s"
     rf"|[mnu]s|percall|%cpu|%mem)(?![a-z])|\(s\))"
 )
+# A heading has columns, the name of a measurement, and no number that stands alone.
 _HEADING = TABLE_RULE._replace(
-    pattern=rf"^(?=[^\n]{{0,400}}?(?:\S  +\S|[|\t,]|│))(?![^\n]*\d\.\d)[^\n]{{0,400}}?{_MEASURED}"
+    pattern=r"^(?=(?:[^\d\n]++|(?<=[A-Za-z])\d++|\d++(?:\.\d+)?%)*+$)(?=[^\n]{0,400}?(?:\S  +\S|[|\t,]|│))"
+    rf"[^\n]{{0,400}}?{_MEASURED}"
 )
 _STATISTIC = r"(?i)\W*(?:min|max|mean|avg|average|median|std ?dev|iqr|p\d\d|\d\d%|iterations|rounds|cpu|relative)\W*$"
 _SETTING = r"(?i)time[-_ ]?out|limit|interval|budget|target|max[-_ ]"

@@ -97,7 +97,7 @@ class Log:
                 raise self._shrank()
             data += more
             if len(data) > MAX_LINE_BYTES:
-                raise LogdiffError(f"{self.name}: has a line longer than {MAX_LINE_BYTES >> 20} MiB")
+                raise line_too_long(self.name)
         return data
 
     def _clean(self, data: bytes) -> bytes:
@@ -110,3 +110,7 @@ class Log:
 
     def _shrank(self) -> LogdiffError:
         return LogdiffError(f"{self.name}: the file shrank while it was being read")
+
+
+def line_too_long(name: str) -> LogdiffError:
+    return LogdiffError(f"{name}: has a line longer than {MAX_LINE_BYTES >> 20} MiB")

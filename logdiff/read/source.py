@@ -11,7 +11,7 @@ from itertools import chain
 from typing import IO, TypeAlias
 
 from logdiff.errors import LogdiffError
-from logdiff.read.log import BLOCK_BYTES, Log
+from logdiff.read.log import BLOCK_BYTES, MAX_LINE_BYTES, Log, line_too_long
 
 Source: TypeAlias = "str | bytes | os.PathLike[str] | Log"
 
@@ -95,8 +95,12 @@ def _spool(chunks: Iterator[bytes], name: str) -> Log:
     descriptor, path = tempfile.mkstemp(prefix="logdiff-")
     try:
         with open(descriptor, "wb") as file:
+            line = 0  # the length of the last one so far
             for chunk in chunks:
                 file.write(chunk)
+                line = len(chunk) - chunk.rfind(b"\n") if b"\n" in chunk else line + len(chunk)
+                if line > MAX_LINE_BYTES:
+                    raise line_too_long(name)
                 if file.tell() > MAX_DECODED_BYTES:
                     raise LogdiffError(f"{name}: holds more than {MAX_DECODED_BYTES >> 30} GiB of text")
     except BaseException:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from logdiff.render.markdown_text import code, diff_block, diff_line, size
 from logdiff.render.prose import count
-from logdiff.render.rows import pieces_of, shown_rows
+from logdiff.render.rows import FileName, pieces_of, shown_rows
 from logdiff.report import Report, Row
 
 Layout: TypeAlias = Callable[[Row | str, Report], list[str]]
@@ -81,7 +81,7 @@ def _entries(report: Report, layout: Layout) -> Iterator[Entry]:
             for row in rows:
                 own = row.change if isinstance(row, Row) else None
                 change = change if own is None else own
-                if lines := layout(row, report):
+                if not isinstance(row, FileName) and (lines := layout(row, report)):
                     yield Entry(file, number, lines, (rows_of[change] // _ROWS_PER_TURN, own is None, change))
                     rows_of[change] += own is not None
 

@@ -25,6 +25,20 @@ LINES = [
     "AWS_SECRET_ACCESS_KEY = {}",
     "run --password {} --verbose",
     "pass\x1b[0mword={}",
+    "<password>{}</password>",
+    "Command ['tool', '--password', '{}'] failed",
+    "curl -s -u admin:{} localhost",
+    "ALTER ROLE bob WITH PASSWORD '{}';",
+    "CREATE USER bob IDENTIFIED BY '{}';",
+    '{{"name":"DB_PASSWORD","value":"{}"}}',
+    "[(b'x-api-key', b'{}')]",
+    "[password] => {}",
+    '<add key="ApiKey" value="{}"/>',
+    "dsn bob:{}@tcp(db:3306)/shop",
+    "jdbc:oracle:thin:scott/{}@db:1521/x",
+    "+ mysql -uroot -p{} shop",
+    "+ docker login -u bob -p {} registry",
+    "GET /cb?next=%2Fa%3Faccess_token%3D{} 200",
     f"-----BEGIN {KEY}-----\n{{0}}\n{{0}}\nAQ==\n-----END {KEY}-----",
     f"web | -----BEGIN {KEY}-----\nweb | {{0}}\nweb | {{0}}",
     f'{{{{"key": "-----BEGIN {KEY}-----\\n{{0}}\\n-----END {KEY}-----\\n"}}}}',
@@ -43,7 +57,7 @@ def test_no_output_holds_a_secret(line):
 
 
 def test_explaining_and_learning_hold_no_secret(cli, write):
-    runs = [write(f"run{n}", "\n".join(f"n={n} " + line.format(VALUE) for line in LINES[:17])) for n in (61, 62)]
+    runs = [write(f"run{n}", "\n".join(f"n={n} " + line.format(VALUE) for line in LINES[:-3])) for n in (61, 62)]
     output = cli("normalize", "--explain", runs[0]).out + cli("learn", *runs).out
     assert "<SECRET>" in output
     assert VALUE not in output

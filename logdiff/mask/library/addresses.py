@@ -20,7 +20,7 @@ RULES = in_group(
     ),
     Rule(
         "pointer",
-        rf"0x\K(?<![A-Za-z0-9]0x)(?:0*+(?![fF]+\b|{_HEX}{{1,2}}0+\b|7[fF]+\b){_HEX}{{9,12}}|ffff(?!f{{5}}){_HEX}{{12}}"
+        rf"0x\K(?<![A-Za-z0-9]0x)(?:0*+(?![fF]+\b|{_HEX}{{1,2}}0+\b|7[fF]+\b){_HEX}{{9,12}}|ffff(?!f{{5}}|{_HEX}{{4}}0{{8}}){_HEX}{{12}}"
         rf"|0{{8,10}}(?!0|[8cC]0|[fF]{{4}}){_HEX}{{6,8}}(?<={_HEX}{{16}}))(?!\w)|\b0000(?!0{{4}})[0-9A-F]{{11}}[08]\b",
         "<ADDR>",
         why="A number in the range where 64-bit systems put code and data.",

@@ -18,12 +18,21 @@ RULES = in_group(
     Rule(
         "named-thread",
         rf"^(?:<[A-Z]+>|{LEVEL}|[\[\] |:-]){{0,16}}[\[(] *\K(?!{LEVEL}\b)[A-Za-z][\w .#-]{{0,60}}(?=[\])])"
-        r"|\b(?:thread|threadName|thread_name)\W?[=:] ?\"?\K[A-Za-z][\w.-]{0,60}+(?![<(])|\bMain(?:Thread|Process)\b",
+        r"|\bMain(?:Thread|Process)\b",
         action="thread",
         when=r"[\[(\"=] *main[\])\"] ?|\bMain(?:Thread|Process)\b|[\[(](?i:[\w-]*(?:thread|worker))-[\d<]",
         why="A thread's name, in a log whose header has a place for one.",
         examples={"INFO [main] up": "main"},
         near_misses=["INFO [db] up"],
+    ),
+    Rule(
+        "thread-name-field",
+        r"\b(?:thread|threadName|thread_name)(?:\": ?|=)\"?\K[A-Za-z][\w.-]{0,60}+(?![<(])"
+        r"|^\[\Krank\d+(?=\])|^(?:ok|changed|skipping|fatal|failed): \[\K[^\]\n]+",
+        action="thread",
+        why="A field that names the thread, the rank of a distributed job, or the host of an Ansible task.",
+        examples={'{"thread":"reader","msg":"up"}': "reader", "[rank0]: up": "rank0"},
+        near_misses=['{"threads":4}'],
     ),
     Rule(
         "diagnostic-file",

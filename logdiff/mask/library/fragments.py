@@ -24,13 +24,17 @@ NUMBER_START = r"(?=\d)(?<![\w.])"
 
 _SETTINGS = (
     r"time[-_ ]?outs?|interval|period|ttl|limit|deadline|threshold|budget|quota|expir[a-z]{1,5}|lifetime|retention"
-    r"|keep[-_ ]?alive|max[-_ ]?age|grace|cool[-_ ]?down|debounce|lease|window|frequency|granularity|resolution"
+    r"|keep[-_ ]?alive|max[-_ ]?age|grace|cool[-_ ]?down|debounce|lease|window"
+    r"|frequency|granularity|resolution|capped|throttled"
 )
 _PLANS = (
     r"every|sleep|sleeping|waiting|delay|delaying|back[-_ ]?off|backing off|retry|retrying|again|reconnecting|next"
     r"|timed out|within|than|up to|exceed[a-z]{0,3}|valid|heartbeat|poll|polling|target|(?:max|min)[-_ ]?[a-z]{3,12}"
 )
-_THEN = r"""(?:[-_]?(?:ms|secs?|seconds|millis|duration|time))?(?: (?:of|is|to|set to|in|for|after|at))?[ =:("']{1,4}"""
+_THEN = (
+    r"""(?:[-_ ]?(?:ms|secs?|seconds|millis|duration|time)|(?:\.|"?: ?\{"?)[a-z]{2,12})?"""
+    r"""(?: (?:of|is|to|set to|in|for|after|at))?[ =:("']{1,4}"""
+)
 _ROUND = r"(?:[1-9]\d?[05]?0*(?:\.0+)?|\d\.\d0*|0\.0*\d5?0*)(?![\d]|[.,]\d)"
 
 # Stands before a quantity. One named as a setting is signal, and so is a round one that the program plans to wait.

@@ -46,29 +46,33 @@ RULES = in_group(
     ),
     Rule(
         "rate",
-        rf"{NUMBER_START}(?=[\d.,e+]++ ?[A-Za-zµ(])"
+        rf"{NUMBER_START}(?=[\d.,e+]{{1,32}}+ ?[A-Za-zµ(])"
         rf"(?=(?:{NUMBER}) ?[\w()]{{1,16}}(?: \w{{1,16}})?(?:/| per )){NOT_A_SETTING}"
         rf"{NUMBER} ?(?:(?:[kKMG] )?[A-Za-z()]{{1,16}}{_PER_TIME}"
         rf"|(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)\b)"
         rf"|{NUMBER_START}{NUMBER}[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss]))\b(?!=)"
         rf"(?<!(?i:limit|max|rate)[ =:]{{1,2}}\d{{1,6}}\D{{2,5}})",
         "<RATE>",
+        tracks="measure",
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
         examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>"},
         near_misses=["rate limit 100 req/s", "3 allocs/op"],
     ),
     Rule(
         "duration",
-        rf"{NUMBER_START}(?=[\d.,:]++(?:e[-+]?\d+)? ?(?:[mnushd]|µ|μ))(?<![A-Za-z]-|%){NOT_A_SETTING}{DURATION}"
+        rf"{NUMBER_START}(?=[\d.,:]{{1,32}}+(?:e[-+]?\d+)? ?(?:[mnushd]|µ|μ))(?<![A-Za-z]-|%){NOT_A_SETTING}"
+        rf"(?!(?<=\S  |\| |   )[1-9]\d*[05]m?s(?:  | +\|)){DURATION}(?:,? \d{{1,3}} milliseconds?)?"
         r"(?! (?:time-?out|interval|limit|window|ttl|TTL|deadline)\b)",
         "<DURATION>",
         tracks="measure",
-        why="A time with its unit, unless it is named as a setting or is a round time that the program plans to wait.",
+        why="A time with its unit, unless it is named as a setting or is a round time "
+        "that the program plans to wait or lists in a table.",
         examples={"indexed 4 files in 870ms": "indexed 4 files in <DURATION>", "done in 1m 3s": "done in <DURATION>"},
         near_misses=["timeout=30s", "retrying in 5 seconds", "polling every 500ms", "a 30s timeout", "on k8s"],
     ),
     Rule(
         "clock-duration",
+        rf"PT(?<!\wPT|(?i:timeout|interval|period|ttl)\W{{1,4}}PT)(?:\d+H)?(?:\d+M)?\d+\.\d+S\b|"
         rf"(?=\d\d?:\d\d)(?<![\w.]|\d:){NOT_A_SETTING}(?:0:\d\d:\d\d(?:\.\d+)?|\d\d?:\d\d\.\d+|(?<=(?i:time|elapsed|eta|took|in)\W{{1,3}})\d\d?:\d\d)(?![\d:])",
         "<DURATION>",
         tracks="measure",
@@ -123,7 +127,8 @@ RULES = in_group(
     ),
     Rule(
         "timing-breakdown",
-        rf"{NUMBER_START}(?:(?=\d+\.\d){DECIMAL}(?=[=/,\]+])(?=[^\s()]{{0,100}}(?:<DURATION>|\] seconds))"
+        rf"(?=\d)(?<!\w|[^.]\.)(?:(?=\d+\.\d){DECIMAL}(?=[=/,\]+])(?=[^\s()]{{0,100}}(?:<DURATION>|\] seconds))"
+        r"|(?<=<NUM>\.\.)\d+\.\d+|(?<=\[)[\d,]+(?=\] m(?:illisecond)?s\b)"
         rf"|(?<=<DURATION> ± |<DURATION> \+/- ){DECIMAL}|{DECIMAL}(?= (?:±|\+/?-) <DURATION>| wallclock secs)"
         r"|(?<= <)\d+\.\d{6}(?=>$)|(?=\d++[ \t]++<RATE>)(?<=^Benchmark\S{1,200}[ \t]{1,30})\d+"
         r"|\d++\.\d+ usr [^()\n]{1,80} CPU(?=\)))",

@@ -68,10 +68,12 @@ RULES = in_group(
     ),
     Rule(
         "bare-position",
+        r"line \K\d+(?= of file \S+\.[fF]\w*)|\.[eh]rl\"\},\{line,\K\d+|\.hs:\K\(\d+,\d+\)-\(\d+,\d+\)|"
         r"^ +\K\d+:\d+(?= +(?:warning|error) )"
         rf"|: \K\d+(?=: )(?<=<TIMESTAMP> {{1,2}}{LEVEL} (?:[^\n]{{0,180}} )?[a-z_:]{{2,40}}: \d{{1,5}})",
         "N",
-        why="A position whose file is named elsewhere, as ESLint and Rust's tracing print it.",
+        why="A position whose file is named elsewhere, or in a form of its own: "
+        "ESLint, Rust's tracing, Fortran, Erlang, GHC.",
         examples={"  3:47  warning  no-any": "  N  warning  no-any"},
         near_misses=["retry: 3: failed"],
     ),

@@ -5,7 +5,10 @@ from logdiff.mask.rule import SECRETS, Rule, in_group
 
 _KEY_KIND = r"[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
 _PASSWORD = r"(?i:pass(?:word|wd|phrase)|(?<=[;_])pwd|(?<=_)pass|secret(?:[-_]?(?:access[-_]?)?key(?:_base)?)?)"
-_TOKEN = r"(?i:token|(?:api|access|account|private|auth|signing|encryption|license)[-_ ]?key|credentials?|(?<=[?&])sig)"
+_TOKEN = (
+    r"(?i:token|(?:api|access|account|private|auth|signing|encryption|license)[-_ ]?key"
+    r"|credentials?|(?<=[?&])sig|(?<=\")auth(?=\"))"
+)
 # A secret that went missing is a change, and so is a flag that merely has such a name.
 _PRESENT = (
     r"""(?!(?i:none|null|nil|undefined|true|false|yes|no|unset|missing|empty)(?![^\s"'\\,;&)}\]])"""
@@ -13,8 +16,10 @@ _PRESENT = (
 )
 _QUOTED = r"""(?<=\\")[^"\\\n]++|(?<=")(?:[^"\\\n]++|\\.)++|(?<=')[^'\n]++"""
 _BARE = r"""(?<!["'])(?![\[{(=>])[^\s"'\\]{0,4096}[^\s"'\\,;)}\]]"""
-_IN_QUERY = r"""[^\s"'&;<]++(?=[&;][\w -]{1,40}=)"""
+_IN_QUERY = r"""[^\s"'&;<]++(?=[&;][\w -]{1,40}=)|(?<=>)[^<\n]++(?=</)"""
 _VALUE = rf"{_PRESENT}(?:{_QUOTED}|{_IN_QUERY}|{_BARE})"
+# Besides the usual signs: XML, a list of arguments or of headers, a name and a value apart, PHP's arrays and SQL.
+_HOLDS = rf"""(?>{IS}|>(?=[^<\n]+</)|%3[Dd]|["'], b?["']|\\?["'](?:, ?\\?["']| )[Vv]alue{IS}|\] => | '(?=[^'\s]+'))"""
 # After a colon there may be prose instead: "wrong password: try again".
 _NOT_PROSE = r"(?!(?<=: )[A-Za-z][a-z]* [a-z]+(?![\w=:]))"
 
@@ -88,9 +93,22 @@ RULES = in_group(
         near_misses=["https://example.com:8443/users/@me"],
     ),
     Rule(
+        "argument-secret",
+        r"(?:curl [^\n]{0,400}?(?:-u|--user) ?[\"']?[^\s:]++:|(?:mysql\w*|mariadb) [^\n]{0,200}?(?<= )-p[\"']?"
+        r"|(?:sshpass|login|login [^\n]{1,200}?) -p [\"']?|redis-cli [^\n]{0,200}?(?<= )-a [\"']?"
+        r"|-(?:store|key)pass [\"']?"
+        r"|-pass(?:in|out)? pass:|login \S++ password |(?i:identified by) '|::add-mask::|jdbc:oracle:\w+:\w+/)"
+        rf"{_PRESENT}\K(?:[^\s@\"']++(?=@)(?<=jdbc:.{{1,120}})|{_QUOTED}|{_BARE})"
+        r"|:\K[^\s:@]{1,128}+(?=@(?:tcp|unix)\()",
+        "<SECRET>",
+        why="A password that is known by where it stands: curl, mysql, docker login, keytool, SQL, .netrc and DSNs.",
+        examples={"curl -u admin:" + "a1B2" + " localhost": "curl -u admin:<SECRET> localhost"},
+        near_misses=["docker run -p 8080:80 web", "mkdir -p build"],
+    ),
+    Rule(
         "named-secret",
-        rf"{_PASSWORD}(?>{IS}){_NOT_PROSE}\K{_VALUE}"
-        rf"|{_TOKEN}(?>{IS}){_NOT_PROSE}(?:(?=[^\s\"']{{16}})"
+        rf"{_PASSWORD}{_HOLDS}{_NOT_PROSE}\K{_VALUE}"
+        rf"|{_TOKEN}{_HOLDS}{_NOT_PROSE}(?:(?=[^\s\"']{{16}})"
         rf"|(?=[^\s\"']{{6}})(?:(?<!: )|(?=[a-z]*+[^\sa-z])))\K{_VALUE}"
         rf"|--[a-z-]{{0,20}}(?:password|token|secret|api-key) [\"']?+(?![-<]"
         rf"|(?:is|or|and|must|to|option|flag) )\K{_VALUE}",

@@ -6,7 +6,7 @@ from logdiff.mask.rule import Rule, in_group
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
 _EPOCH = r"(?:1[4-9]|20)\d{8}"
 _TIME_NAME = (
-    r"(?:(?i:time|stamp|date|epoch|now|since|until|created|updated|modified|started|expires)"
+    r"(?:(?i:time|stamp|date|epoch|epoch_?seconds?|now|since|until|created|updated|modified|started|expires)"
     r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)"
 )
 
@@ -41,6 +41,7 @@ RULES = in_group(
     ),
     Rule(
         "numeric-timestamp",
+        rf"20\d\d年\d\d?月\d\d?日 ?{CLOCK}|"
         rf"(?:(?<![\w./-])\d\d?[/.-]\d\d?(?:[/.-]\d{{2,4}})?,? {{1,2}}(?<!\d\.\d |\d\.\d\d |\b\d/\d )"
         rf"|\b\d\d?\.\d\d?\.\d{{2,4}},? |(?<=\b[IWEFD])(?:20\d\d)?[01]\d[0-3]\d "
         rf"|\b(?:20)?\d\d[01]\d[0-3]\d[ -] ?|\b[01]\d[0-3]\d/)"
@@ -53,7 +54,8 @@ RULES = in_group(
     Rule(
         "compact-timestamp",
         r"(?<!\d)20[12]\d(?:0[1-9]|1[0-2])[0-3]\d[T_.-]?[0-2]\d[0-5]\d[0-5]\d(?:\.\d{3,9}|\d{3})?Z?(?!\d)"
-        r"(?<!\d-\d{14}|\.0\.\d{14})",
+        r"(?<!\d-\d{14}|\.0\.\d{14})(?!_[A-Za-z](?<=(?i:migrat)[^\n]{15,80}))"
+        r"|(?<=[\[:])[01]\d[0-3]\d/[0-2]\d[0-5]\d[0-6]\d\.\d{3,6}(?=:)",
         "<TIMESTAMP>",
         why="A date and a time without separators, as in file names.",
         examples={"wrote run_20260614-183630.json": "wrote run_<TIMESTAMP>.json"},
@@ -61,7 +63,7 @@ RULES = in_group(
     ),
     Rule(
         "time-of-day",
-        rf"(?=\d)(?<![\w.]|[\dA-Fa-f]:)(?={CLOCK})(?!0:){NOT_A_SETTING}{CLOCK}{ZONE}(?![\dA-Fa-f]|:[\dA-Fa-f])",
+        rf"(?=\d)(?<![\w.]|[\dA-Fa-f:]:)(?={CLOCK})(?!0:){NOT_A_SETTING}{CLOCK}{ZONE}(?![\dA-Fa-f]|:[\dA-Fa-f])",
         "<TIMESTAMP>",
         why="A time without a date.",
         examples={"18:36:30.120 up": "<TIMESTAMP> up"},
@@ -81,7 +83,7 @@ RULES = in_group(
     Rule(
         "relative-time",
         r"\[(?:(?<=^.|kernel: .)\K *\d+\.\d{3,9}|(?<=^(?:INFO|WARN|ERRO|DEBU|FATA).)\K\d{4})(?=\])"
-        rf"|(?=\d)(?<![\w.])(?:(?<= m=\+)\d+\.\d+"
+        rf"|(?=\d)(?<![\w.])(?:(?<= m=\+)\d+\.\d+|(?<=nanoOfSecond\":)\d+"
         rf"|(?=\d++ ++\[[^\]\n]{{1,80}}\] +{LEVEL}\b)(?<=^(?:<TIMESTAMP>)? {{0,12}})\d+"
         r"|\d+\.\d{1,3}(?= |$)(?<=^#\d{1,4} [\d.]{3,9})|\d+ (?:second|minute|hour|day|week|month)s? ago\b)"
         r"|(?:About an?|Less than a) (?:second|minute|hour) ago\b",
