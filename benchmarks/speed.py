@@ -172,7 +172,7 @@ def fixture(lines: int) -> None:
 
 
 def hostile(lines: int) -> None:
-    """Each built-in rule on runs of one unit, after each start of its own examples. Linear growth gives a ratio of 4."""
+    """Each built-in rule on runs of one unit, after each start of its examples. Linear growth gives 4×."""
     from logdiff.config import Config
     from logdiff.mask.patterns import substitute
 

@@ -28,7 +28,7 @@ UNITS = [
 @pytest.mark.parametrize("unit", UNITS, ids=repr)
 def test_a_hostile_line_hides_no_change(unit):
     line = unit * (100_000 // len(unit))
-    assert logdiff.compare(f"{line} x\nstate up\n", f"{line} x\nstate down\n").changes
+    assert logdiff.compare(f"x{line} 5ms\nstate up\n", f"x{line} 5ms\nstate down\n").changes
 
 
 def test_a_line_that_is_too_long(monkeypatch):

@@ -128,8 +128,7 @@ class Alignment:
         olds, news = self.old.entries, self.new.entries
         self.leniency.unify(olds, news, golden=any(rule.group == tags.GROUP for rule in self.old.log.rules))
         if [entry.key for entry in olds] == [entry.key for entry in news]:
-            for old, new in zip(olds, news, strict=True):
-                link(old, new)
+            match_in_order(olds, news)
             return
         self._label()
         if self.concurrent and min(len(olds), len(news)) > _MANY_LINES and self.config.order == "auto":

@@ -12,7 +12,12 @@ from logdiff.align.entry import Entry, link
 
 def match_in_order(olds: Sequence[Entry], news: Sequence[Entry]) -> bool:
     """Link the entries that the two have in common. False if a bound on work made the result coarser."""
-    pairs, exact = sequence.common([entry.key for entry in olds], [entry.key for entry in news])
+    old_keys, new_keys = [entry.key for entry in olds], [entry.key for entry in news]
+    if old_keys == new_keys:
+        for old, new in zip(olds, news, strict=True):
+            link(old, new)
+        return True
+    pairs, exact = sequence.common(old_keys, new_keys)
     old_gaps, new_gaps = bytearray(b"\1") * len(olds), bytearray(b"\1") * len(news)
     for i, j in pairs:
         old_gaps[i] = new_gaps[j] = 0

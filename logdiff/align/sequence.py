@@ -27,8 +27,6 @@ class Common(NamedTuple):
 
 
 def common(old: Sequence[int], new: Sequence[int]) -> Common:
-    if old == new:
-        return Common(list(zip(range(len(old)), range(len(new)), strict=True)), True)
     shared = set(old).intersection(new)
     old_at = [index for index, item in enumerate(old) if item in shared]
     new_at = [index for index, item in enumerate(new) if item in shared]

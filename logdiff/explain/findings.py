@@ -18,8 +18,7 @@ from logdiff.report import Change, Edit, Kind
 _SHOWN_TIMES = 3  # of a change that is made more often, the rest are folded
 _SHORT_BLOCK = 10
 _FIELD_REPORTS = 500  # deepdiff takes about a millisecond a pair
-_DIGITS = re.compile(r"\d+")
-_VALUE = re.compile(r"\b[a-f]*+\d\w*|\d+")
+_VALUE = (r"\b[a-f]*+\d[\da-f]{7,}\b|\d+", "0")  # lines that differ only in numbers and ids are one message
 
 
 class Finding:
@@ -34,6 +33,8 @@ class Finding:
 
 def find_changes(alignment: Alignment, items: list[Item]) -> list[Change]:
     """The findings, the most important first. Each item learns the index of its own."""
+    for item, shape in zip(items, patterns.replace_in([item.entry.form for item in items], _VALUE), strict=True):
+        item.shape = shape
     accepted = _accepted(alignment, items)
     findings = []
     for group in ([item for item in items if item not in accepted], [item for item in items if item in accepted]):
@@ -191,9 +192,7 @@ def _signature(finding: Finding) -> Hashable:
 def _gist(item: Item) -> Hashable:
     if item.edits:
         return item.context, item.alarm, *item.edits
-    # Among very many changed lines the words are not compared, and so their values cannot tell findings apart.
-    value = _VALUE if item.kind == "changed" else _DIGITS
-    return item.kind, item.alarm, item.remark[:2], value.sub("0", item.entry.form)
+    return item.kind, item.alarm, item.remark[:2], item.shape
 
 
 def _name_fields(alignment: Alignment, item: Item) -> None:

@@ -33,6 +33,7 @@ class Item:
         "place",
         "remark",
         "revealed",
+        "shape",
     )
 
     def __init__(
@@ -53,6 +54,7 @@ class Item:
         self.edits: Sequence[Edit] = ()
         self.context = ""  # the word before the first edit
         self.remark = ""
+        self.shape = ""  # the line without its values
         self.revealed: tuple[str, str] | None = None
         self.alarm = severity.PLAIN
         self.change = 0

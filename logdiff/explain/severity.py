@@ -33,12 +33,18 @@ _ALL_CLEAR = (
     r"(?i:\b(?:(?:0|no|without) (?:errors?|fail\w*|warnings?|skipped)"
     r"|(?:errors?|fail\w*|warnings?|skipped)[^\w\n]{1,3}(?:0|null|none|false|nil))\b)"
 )
+# Each of the above holds one of these, which are much quicker to find.
+_MAYBE = (
+    r"(?i:err|fa[it]|crit|severe|panic|sig[sabk]|emerg|not |exc|crash|abort"
+    r"|kill|timed|denied|refus|n't|unable|exit|status"
+    r'|warn|depr|retry|skipp|traceb|segmentation)|^[EFW][< ]|" 5|\xe2\x9c'
+)
 _CALM_LEVEL = r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:"
 
 
 def alarms(texts: Sequence[str]) -> dict[str, int]:
     """The alarm of each of these lines that is not PLAIN."""
-    distinct = list(set(texts))
+    distinct = [texts[index] for index in patterns.lines_with(_MAYBE, texts)]
     cleared = patterns.replace_in(distinct, (_ALL_CLEAR, ""))
     found = dict.fromkeys(patterns.lines_with(_WARNING, cleared), WARNING)
     if troubled := patterns.lines_with(_TROUBLE, cleared):

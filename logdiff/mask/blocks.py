@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from logdiff.mask import engine, patterns
 from logdiff.mask.rule import CI, USER, Rule
-from logdiff.read.log import Block
+from logdiff.read.log import Log
 
 
 class _Finder:
@@ -44,12 +44,15 @@ class _Finder:
             self.found.append(range(self.start + 1, self.body_end))
 
 
-def find_blocks(blocks: Iterable[Block], rules: Sequence[Rule]) -> dict[int, str]:
+def find_blocks(log: Log, rules: Sequence[Rule]) -> dict[int, str]:
     """The number of each line in a dropped block, with the rule that drops it."""
     finders = [_Finder(rule) for rule in rules if rule.until]
+    needs = "|".join(finder.rule.needs or "^" for finder in finders) or "^(?!)"
+    if not sum(patterns.occurs(needs, data) for _, data in log.raw_blocks()):  # to the end, which counts the lines
+        return {}
     # Users write their patterns for the program's own lines.
     unwrap = [rule for rule in rules if rule.group == CI] if any(f.rule.group == USER for f in finders) else []
-    for first, text in blocks:
+    for first, text in log.blocks():
         unwrapped = engine.apply(unwrap, text).text
         for finder in finders:
             finder.feed(first, unwrapped)

@@ -45,7 +45,7 @@ class NormalizedLog:
     @cached_property
     def hidden(self) -> dict[int, str]:
         """The lines in dropped blocks, each with its rule's name."""
-        return find_blocks(self.log.blocks(), self.rules)
+        return find_blocks(self.log, self.rules)
 
     def blocks(self) -> Iterator[Block]:
         """The original text, with dropped blocks blanked out."""

@@ -24,6 +24,7 @@ Span: TypeAlias = tuple[int, int]
 
 SECONDS_PER_LINE = 2
 _CLASS = re.compile(r"\\.|(\[(?:\\.|[^\]\\])+\])(?:\{0,(\d+)\}([+?]?))?")
+_BATCH_LINES = 1024
 _JIT_FROM_BYTES = 2048  # below this, compiling to machine code takes longer than it saves
 
 
@@ -87,27 +88,42 @@ def first_matches(rule: Rule, lines: Sequence[str]) -> Iterator[tuple[int, str]]
             start, end = next(iter(spans(rule, lines[index])), (0, 0))
             yield index, lines[index][start:end]
         return
-    parts = substitute(rule.pattern, b"\xff$0\xff", encode("\n".join(lines)))[0].split(b"\xff")
-    first = dict(zip(reversed(_line_indexes(parts[::2])), reversed(parts[1::2]), strict=True))
-    yield from zip(reversed(first), map(decode, reversed(first.values())), strict=True)
+    for start, data in _batches(lines):
+        parts = substitute(rule.pattern, b"\xff$0\xff", data)[0].split(b"\xff")
+        first = dict(zip(reversed(_line_indexes(parts[::2], start)), reversed(parts[1::2]), strict=True))
+        yield from zip(reversed(first), map(decode, reversed(first.values())), strict=True)
 
 
 def lines_with(pattern: str, lines: Sequence[str]) -> list[int]:
     """The indexes of the lines that hold a built-in pattern."""
-    return _line_indexes(substitute(f"(?:{pattern})[^\n]*", b"\xff", encode("\n".join(lines)))[0].split(b"\xff"))
+    found = []
+    for start, data in _batches(lines):
+        marked, matches = substitute(f"(?:{pattern})[^\n]*", b"\xff", data)
+        found += _line_indexes(marked.split(b"\xff"), start) if matches else []
+    return found
 
 
 def replace_in(lines: Sequence[str], *steps: tuple[str, str]) -> list[str]:
     """The lines after each step's built-in pattern was replaced by its template."""
-    data = encode("\n".join(lines))
-    for pattern, template in steps:
-        data, _ = substitute(pattern, encode(template), data)
-    return decode(data).split("\n") if lines else []
+    replaced: list[str] = []
+    for start, data in _batches(lines):
+        matches = 0
+        for pattern, template in steps:
+            data, more = substitute(pattern, encode(template), data)
+            matches += more
+        replaced += decode(data).split("\n") if matches else lines[start : start + _BATCH_LINES]
+    return replaced
 
 
-def _line_indexes(between: list[bytes]) -> list[int]:
+def _batches(lines: Sequence[str]) -> Iterator[tuple[int, bytes]]:
+    """Pieces that fit in the processor's cache, each with the index of its first line."""
+    for start in range(0, len(lines), _BATCH_LINES):
+        yield start, encode("\n".join(lines[start : start + _BATCH_LINES]))
+
+
+def _line_indexes(between: list[bytes], start: int) -> list[int]:
     """The line of each cut in a text, given the pieces."""
-    return list(accumulate(map(bytes.count, between[:-1], repeat(b"\n"))))
+    return list(accumulate(map(bytes.count, between[:-1], repeat(b"\n")), initial=start))[1:]
 
 
 def compiled(rule: Rule) -> regex.Pattern[str]:

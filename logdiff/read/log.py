@@ -19,7 +19,7 @@ MAX_LINE_BYTES = 64 * 1024 * 1024
 
 class Block(NamedTuple):
     first: int  # the number of its first line
-    text: bytes  # cleaned, and ending in a line feed
+    text: bytes  # whole lines
 
 
 class Extent(NamedTuple):
@@ -41,18 +41,20 @@ class Log:
         self._recent: dict[Extent, list[bytes]] = {}
 
     def blocks(self) -> Iterator[Block]:
+        return (Block(first, self._clean(data)) for first, data in self.raw_blocks())
+
+    def raw_blocks(self) -> Iterator[Block]:
+        """The blocks before cleaning, which is enough to look for a word in them."""
         with self._open() as file:
             if self._extents:
-                for extent in self._extents:
-                    yield Block(extent.first, self._clean(file.read(extent.size)))
+                yield from (Block(extent.first, self._read(file, extent)) for extent in self._extents)
                 return
             extents, first = [], 1
             while (offset := file.tell()) < self.size:
                 data = self._read_whole_lines(file)
-                text = self._clean(data)
                 extents.append(Extent(first, offset, len(data)))
-                yield Block(first, text)
-                first += text.count(b"\n")
+                yield Block(first, data)
+                first += self._with_line_feeds(data).count(b"\n")
             self._extents, self.line_count = extents, first - 1
 
     def lines(self, numbers: Iterable[int]) -> list[bytes]:
@@ -81,12 +83,14 @@ class Log:
             if len(self._recent) >= 32:
                 del self._recent[next(iter(self._recent))]
             with self._open() as file:
-                file.seek(extent.offset)
-                data = file.read(extent.size)
-            if len(data) < extent.size:
-                raise self._shrank()
-            self._recent[extent] = self._clean(data).split(b"\n")
+                self._recent[extent] = self._clean(self._read(file, extent)).split(b"\n")
         return self._recent[extent]
+
+    def _read(self, file: IO[bytes], extent: Extent) -> bytes:
+        file.seek(extent.offset)
+        if len(data := file.read(extent.size)) < extent.size:
+            raise self._shrank()
+        return data
 
     def _read_whole_lines(self, file: IO[bytes]) -> bytes:
         left = self.size - file.tell()  # what a running program appends meanwhile is left out
@@ -101,9 +105,12 @@ class Log:
         return data
 
     def _clean(self, data: bytes) -> bytes:
+        return clean(self._with_line_feeds(data))
+
+    def _with_line_feeds(self, data: bytes) -> bytes:
         if len(data) == self.size and b"\n" not in data:
             data = data.replace(b"\r", b"\n")
-        return clean(data if data.endswith(b"\n") else data + b"\n")
+        return data if data.endswith(b"\n") else data + b"\n"
 
     def _open(self) -> IO[bytes]:
         return io.BytesIO(self.content) if isinstance(self.content, bytes) else open(self.content, "rb")

@@ -41,8 +41,13 @@ def open_file(path: str, encoding: str | None = None) -> Log:
     try:
         with open(path, "rb") as file:
             head = file.peek(_HEAD_BYTES)[:_HEAD_BYTES]
-            # Compressed data and byte order marks are not ASCII, so this file can be read where it lies.
-            if not encoding and head.isascii() and file.seekable() and os.path.getsize(path):
+            # What starts as UTF-8 is neither compressed nor UTF-16, and can be read where it lies.
+            if (
+                not encoding
+                and "\ufffd" not in head.decode(errors="replace")[:-1]
+                and file.seekable()
+                and os.path.getsize(path)
+            ):
                 _require_text(head, path)
                 return Log(path, os.path.abspath(path))
             return read_stream(file, path, encoding)

@@ -49,7 +49,7 @@ RULES = in_group(
         r"|(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: "
         r"|go: (?:downloading|finding|extracting) |[0-9a-f]{12}: (?:Pull|Download|Already|Layer)"
         r"|Copying blob |Get:\d+ |> Task :"
-        r"|(?:\S*/)?(?:gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?) [^\n]*-o |libtool: "
+        r"|(?:/[\w/]{1,60}/)?(?:gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?) [^\n]*-o |libtool: "
         r"|mv -f \S+\.Tpo |  (?:CC|CXX|CCLD|CXXLD|AR) +\S"
         r"|g?make\[\d+\]: (?:Entering|Leaving) | ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+$)",
         action="unordered",
@@ -71,7 +71,7 @@ RULES = in_group(
     ),
     Rule(
         "timed-rows",
-        r"\| <NUM> |<NUM> <NUM> <NUM> ",
+        r"<NUM> (?:(?<=\| <NUM> )|<NUM> <NUM> )",
         action="unordered",
         why="The rows of a table of measurements are often sorted by them.",
         examples={"Rule | Time (ms) | Calls\nsemi | 4.48 | 7": ""},

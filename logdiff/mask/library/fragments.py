@@ -38,9 +38,10 @@ _THEN = (
 _ROUND = r"(?:[1-9]\d?[05]?0*(?:\.0+)?|\d\.\d0*|0\.0*\d5?0*)(?![\d]|[.,]\d)"
 
 # Stands before a quantity. One named as a setting is signal, and so is a round one that the program plans to wait.
-# The first branch only saves time.
+# The first two branches settle the commonest cases without the slow look-behind.
 NOT_A_SETTING = (
-    r"""(?:(?<=took |took":"|took=|[A-Z] \()"""
+    r"""(?:(?<=took |took":"|took=|elapsed=|latency=|elapsed":"|latency":"|[A-Z] \()"""
+    rf"|(?<= in | after )(?!{_ROUND})"
     rf"|(?<!(?i:{_SETTINGS}){_THEN})(?!(?={_ROUND})(?<=(?i:{_PLANS}){_THEN})))"
 )
 

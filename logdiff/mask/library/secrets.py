@@ -32,6 +32,7 @@ RULES = in_group(
         "private-key",
         rf"-----BEGIN {_KEY_KIND}\W{{0,4}}$",
         action="drop",
+        needs="PRIVATE",
         until=rf"-----END {_KEY_KIND}",
         body=r"[A-Za-z0-9+/]{20}[A-Za-z0-9+/=]*+\W{0,4}$|Proc-Type:|DEK-Info:|^\W*$",
         why="The lines of a PEM private key go; its first and last line stay.",
