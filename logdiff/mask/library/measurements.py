@@ -62,7 +62,7 @@ RULES = in_group(
         "duration",
         rf"{NUMBER_START}(?=[\d.,:]{{1,32}}+(?:e[-+]?\d+)? ?(?:[mnushd]|µ|μ))(?<![A-Za-z]-|%){NOT_A_SETTING}"
         rf"(?!(?<=\S  |\| |   )[1-9]\d*[05]m?s(?:  | +\|)){DURATION}(?:,? \d{{1,3}} milliseconds?)?"
-        r"(?! (?:time-?out|interval|limit|window|ttl|TTL|deadline)\b)",
+        r"(?! (?:time-?out|interval|limit|window|ttl|TTL|deadline)\b(?![=:]))",
         "<DURATION>",
         tracks="measure",
         why="A time with its unit, unless it is named as a setting or is a round time "
