@@ -125,7 +125,7 @@ def test_the_fast_path_equals_the_plain_one(seed, monkeypatch):
     old, new = long_run(seed, False), long_run(seed, True)
     assert Alignment(open_log(old), open_log(new), Config()).old.solid
     fast = logdiff.compare(old, new)
-    monkeypatch.setattr("logdiff.align.alignment._WORKER_FROM_BYTES", 0)
+    monkeypatch.setattr("logdiff.align.sides._WORKER_FROM_BYTES", 0)
     assert logdiff.compare(old, new).changes == fast.changes
     monkeypatch.undo()
     monkeypatch.setattr("logdiff.align.survey.BLOCK_BYTES", 1 << 40)
@@ -159,5 +159,6 @@ def test_a_bounded_alignment_invents_no_match(seed, monkeypatch):
 def test_a_long_rest_gets_the_same_verdict(seed, monkeypatch):
     old, new = (random.Random(n).sample(lines, len(lines)) for n in (0, 1) for lines in [long_run(seed, n).split("\n")])
     expected = logdiff.compare("\n".join(old), "\n".join(new), order="ignore").changes
-    monkeypatch.setattr("logdiff.align.alignment._MANY_LINES", 1000)
+    monkeypatch.setattr("logdiff.align.alignment.MANY_LINES", 1000)
+    monkeypatch.setattr("logdiff.align.sides.MANY_LINES", 1000)
     assert logdiff.compare("\n".join(old), "\n".join(new), order="ignore").changes == expected != []

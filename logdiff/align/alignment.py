@@ -3,47 +3,25 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from functools import partial
 from itertools import chain, count
 
-from logdiff.align import events, order, skim, threads, worker
+from logdiff.align import events, order, threads
 from logdiff.align.entry import Entry, equal_pairs, link, unmatched
 from logdiff.align.identity import Identity, Lines, Mixup
 from logdiff.align.in_order import match_in_order
 from logdiff.align.leniency import Leniency
 from logdiff.align.pairing import Pair, pair_similar
+from logdiff.align.sides import MANY_LINES, Side, read_sides
 from logdiff.align.structure import Forms
-from logdiff.align.survey import Survey
+from logdiff.align.zeros import zeroed
 from logdiff.config import Config
 from logdiff.mask import patterns, tags
 from logdiff.mask.engine import DROPPED
-from logdiff.mask.normalized import NormalizedLog, Value
+from logdiff.mask.normalized import NormalizedLog
 from logdiff.read.log import Log
-
-_MANY_LINES = 20_000
-_HUGE_LINE_BYTES = 100_000
-_WORKER_FROM_BYTES = 4 * 1024**2
-
-
-class Side:
-    """One log, with the lines of it that got a close look."""
-
-    def __init__(self, survey: Survey, solid: Sequence[range]) -> None:
-        self.survey = survey
-        self.log = survey.log
-        self.solid = solid  # indexes into the survey
-        self.entries: list[Entry] = []
-        self.entry_at: dict[int, Entry] = {}
-
-    def rest(self) -> Iterator[range]:
-        """The line numbers between the solid runs."""
-        numbers = self.survey.numbers
-        edges = [edge for run in self.solid for edge in (numbers[run.start], numbers[run.stop - 1] + 1)]
-        edges = [1, *edges, self.log.log.line_count + 1]
-        return map(range, edges[::2], edges[1::2])
 
 
 class Alignment:
@@ -52,67 +30,21 @@ class Alignment:
         self.config = config
         self.forms = Forms(rules, config.ignore_fields)
         self.leniency = Leniency(rules, config.tolerance)
-        self.exact = True
         self.concurrent = False
         self.reordered = 0  # lines whose new place is noise
         self.changed: list[Pair] = []
         self.excused: dict[Entry, str] = {}  # unmatched lines that an "optional" rule allows
-        self.old, self.new = self._read(NormalizedLog(old, rules), NormalizedLog(new, rules))
+        self.old, self.new = read_sides(NormalizedLog(old, rules), NormalizedLog(new, rules))
+        self.exact = self.old.exact and self.new.exact
         self._keys: dict[str, int] = {}
         for side in (self.old, self.new):
             self._make_entries(side)
         self._match()
         self.mixups = self._mixups()
-        self.zeroed = self._zeroed()
+        self.zeroed = zeroed(self.old, self.new)
 
     def opposite(self, side: Side, number: int) -> int | None:
-        """The line of the other log that says the same as this one."""
-        if entry := side.entry_at.get(number):
-            return entry.partner.number if entry.partner else None
-        other = self.new if side is self.old else self.old
-        index = bisect_left(side.survey.numbers, number)
-        run = bisect_right(side.solid, index, key=lambda run: run.start) - 1
-        if run < 0 or index not in side.solid[run] or side.survey.numbers[index] != number:
-            return None
-        return other.survey.numbers[other.solid[run][index - side.solid[run].start]]
-
-    def _read(self, old: NormalizedLog, new: NormalizedLog) -> tuple[Side, Side]:
-        tracking = {rule.name for log in (old, new) for rule in log.line_rules if rule.tracks == "object"}
-        also: set[str] = set()
-        while True:
-            large = min(old.log.size, new.log.size) >= _WORKER_FROM_BYTES
-            surveys = worker.both(partial(Survey, old, also), partial(Survey, new, also), large, ["rapidfuzz"])
-            runs = skim.solid_runs(*surveys)
-            sides = (
-                Side(surveys[0], [range(run.old, run.old + run.length) for run in runs]),
-                Side(surveys[1], [range(run.new, run.new + run.length) for run in runs]),
-            )
-            self._load_the_rest(*sides)
-            # Identity needs every mention on both sides, also of ids that are too rare for a sample.
-            seen = tracking.intersection(name for side in sides for name in side.log.fired + side.survey.fired)
-            if not any(seen & survey.skipped for survey in surveys):
-                return sides
-            also |= seen
-
-    def _load_the_rest(self, old: Side, new: Side) -> None:
-        """If the rest is long, the survey's rules come first here too, and only the lines that then differ get all."""
-        long = min(sum(map(len, side.rest())) for side in (old, new)) > _MANY_LINES
-        heavy = (
-            long or min(side.log.log.size / max(1, side.log.log.line_count) for side in (old, new)) > _HUGE_LINE_BYTES
-        )
-        here, there = (
-            partial(_loaded, side.log, list(side.rest()), side.survey.skipped if long else ()) for side in (old, new)
-        )
-        old.log, new.log = worker.both(here, there, heavy)
-        if long:
-            counts = Counter(old.log.texts.values()), Counter(new.log.texts.values())
-            differing = {text for text, _ in counts[0].items() ^ counts[1].items()}
-            for side in (old, new):
-                numbers = [number for number, text in side.log.texts.items() if text in differing]
-                if len(numbers) <= _MANY_LINES:
-                    side.log.refine(numbers, side.survey.skipped)
-                else:
-                    self.exact = False
+        return side.opposite(number, self.new if side is self.old else self.old)
 
     def _make_entries(self, side: Side) -> None:
         every = list(chain.from_iterable(side.rest()))
@@ -131,7 +63,7 @@ class Alignment:
             match_in_order(olds, news)
             return
         self._label()
-        if self.concurrent and min(len(olds), len(news)) > _MANY_LINES and self.config.order == "auto":
+        if self.concurrent and min(len(olds), len(news)) > MANY_LINES and self.config.order == "auto":
             self.exact &= order.match_threads(olds, news)  # to try them in order first would take as long again
         elif (displaced := self._match_in_order()) > 0:
             if self.config.order == "ignore":
@@ -215,31 +147,3 @@ class Alignment:
         self.new.log.load([new])
         text = self.old.log.texts[old]
         return text != self.new.log.texts[new] or bool(re.search(r"\{[^{}:=]*<[A-Z]+>[^{}:=]*,", text))
-
-    def _zeroed(self) -> list[tuple[int, int]]:
-        """Matched lines in which a measurement has decimals on one side and is a bare 0 on the other."""
-        pairs = set()
-        zeros = {side: Counter(side.log.zeros) | Counter(side.survey.zeros) for side in (self.old, self.new)}
-        for side, other_side in ((self.old, self.new), (self.new, self.old)):
-            for number, times in zeros[side].items():
-                if (other := self.opposite(side, number)) and zeros[other_side][other] != times:
-                    pairs.add((number, other) if side is self.old else (other, number))
-        self.old.log.load(old for old, _ in pairs)
-        self.new.log.load(new for _, new in pairs)
-        before, after = self.old.log.values["measure"], self.new.log.values["measure"]
-        return [(old, new) for old, new in sorted(pairs) if _traded(before.get(old, ()), after.get(new, ()))]
-
-
-def _zeros(values: Sequence[Value]) -> int:
-    return sum(bool(tags.is_zero(text)) for _, text in values)
-
-
-def _traded(before: Sequence[Value], after: Sequence[Value]) -> bool:
-    """Whether one side has more zeros, and the other more numbers with decimals."""
-    old, new = (sum(bool(tags.has_decimals(text)) for _, text in values) for values in (before, after))
-    return (_zeros(after) - _zeros(before)) * (new - old) < 0
-
-
-def _loaded(log: NormalizedLog, ranges: Sequence[range], skipped: Collection[str]) -> NormalizedLog:
-    log.load(chain.from_iterable(ranges), skipped)
-    return log

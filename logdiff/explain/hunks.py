@@ -6,8 +6,9 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, repeat
 
-from logdiff.align.alignment import Alignment, Side
+from logdiff.align.alignment import Alignment
 from logdiff.align.entry import Entry
+from logdiff.align.sides import Side
 from logdiff.explain.findings import describe
 from logdiff.explain.items import Item
 from logdiff.mask.engine import DROPPED

@@ -8,10 +8,11 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Literal
 
-from logdiff.align.alignment import Alignment, Side
+from logdiff.align.alignment import Alignment
 from logdiff.align.entry import Entry
 from logdiff.align.identity import Mixup
 from logdiff.align.order import by_thread
+from logdiff.align.sides import Side
 from logdiff.align.threads import Alone
 from logdiff.explain import severity, words
 from logdiff.report import Edit

@@ -7,7 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from logdiff.align.alignment import Alignment, Side
+from logdiff.align.alignment import Alignment
+from logdiff.align.sides import Side
 from logdiff.explain.findings import find_changes
 from logdiff.explain.hunks import make_hunks
 from logdiff.explain.items import STUDIED_LINES, Item, list_items
