@@ -15,6 +15,7 @@ import logdiff
         ("  --> a.rs:98:5\n   |\n98 | go();", "   --> a.rs:103:5\n    |\n103 | go();"),
         ("wrote /tmp/job-q0stok9y/a", "wrote /tmp/job-banedora/a"),
         ("accepted 127.0.0.1:51234", "accepted 127.0.0.1:40000"),
+        ("traceparent: 00-0c33116e07d10a7a-5f21ab-01", "traceparent: 00-91d4be7730c2f8e5-c47d02-01"),
         ("span_id=0c33116e07d10a7a", "span_id=1234567890123456"),
         ("Name  Time (ms)  Rows\nscan  9.5  40", "Name   Time (ms)  Rows\nscan  112.25  40"),
         ("loaded {'csv', 'json'}", "loaded {'json', 'csv'}"),

@@ -32,6 +32,8 @@ LINES = [
     "CREATE USER bob IDENTIFIED BY '{}';",
     '{{"name":"DB_PASSWORD","value":"{}"}}',
     "[(b'x-api-key', b'{}')]",
+    "- name: DB_USER\n  value: bob\n- name: DB_PASSWORD\n  value: {0}\n- name: CI_TOKEN\n  value: '{0}'",
+    '  "Name": "API_SECRET",\n  "Value": "{}"',
     "[password] => {}",
     '<add key="ApiKey" value="{}"/>',
     "dsn bob:{}@tcp(db:3306)/shop",

@@ -10,7 +10,7 @@ _OF_A_RUN = (
 )
 _OF_CONTENT = r"(?i:commit|build|image|git|rev|revision|tree|blob|key|model|version|layer)"
 _PREFIX = r"(?:[a-z]{2,8}[-_](?=[\w-]{8}))?+"  # as in req_8f3a…
-_ANY_ID = rf"(?:{IS}| ){_PREFIX}(?!0+\b|[a-z_-]++(?!\w)(?<![a-f]{{8}})|\d{{1,7}}+(?![\w-]))\K[\w-]{{6,128}}+"
+_ANY_ID = rf"(?:{IS}| ){_PREFIX}(?![0-]++(?!\w)|[a-z_-]++(?!\w)(?<![a-f]{{8}})|\d{{1,7}}+(?![\w-]))\K[\w-]{{6,128}}+"
 _HEX_ID = r"(?=[a-f]{0,31}\d)(?=\d{0,31}[a-f])[0-9a-f]{6,32}\b"
 _GENERATED = "[bcdfghjklmnpqrstvwxz2456789]"  # what Kubernetes adds to the name of a pod
 # Letters and digits that alternate, or cases that do, as no word or counter has them.

@@ -44,6 +44,21 @@ RULES = in_group(
         near_misses=["-----BEGIN CERTIFICATE-----"],
     ),
     Rule(
+        "secret-below-its-name",
+        rf"(?<!\S)\"?(?i:name|key)\"?: [\"']?[\w.-]{{0,64}}(?:{_PASSWORD}|(?<=[-_]){_TOKEN})[\"']?,?$",
+        action="drop",
+        needs=r'alue"?: ',
+        until="(?!)",  # the block is its body alone
+        body=rf"(?<!\S)\"?[Vv]alue\"?: [\"']?+{_PRESENT}[^\s\"']{{4}}",
+        why="In lists of names and values, as Kubernetes and AWS print them, the line with a secret's value goes.",
+        examples={"- name: DB_PASSWORD\n  value: " + "a1B2": "- name: DB_PASSWORD"},
+        near_misses=[
+            "- name: DB_HOST\n  value: primary",
+            "- name: DB_PASSWORD\n  value: null",
+            "name: token\nvalue: else",
+        ],
+    ),
+    Rule(
         "inline-private-key",
         rf"-----BEGIN {_KEY_KIND}\K(?=.{{0,8}}[A-Za-z0-9+/-]{{9}})(?:.{{1,16384}}?(?=-----END )|[^\"'\n]++)",
         "<SECRET>",
