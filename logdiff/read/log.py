@@ -73,7 +73,8 @@ class Log:
         with self._open() as file:
             for piece in range(pieces):
                 file.seek(max(0, self.size - size) * piece // max(1, pieces - 1))
-                data = file.read(size)
+                if b"\n" not in (data := file.read(size)):
+                    data = data.replace(b"\r", b"\n")
                 whole = data.rpartition(b"\n")[0] if file.tell() < self.size else data
                 found.append((whole.partition(b"\n")[2] if piece else whole) or data)
         return clean(b"\n".join(found) + b"\n")

@@ -70,6 +70,7 @@ def test_record_then_check_passes(log):
     "save",
     [
         lambda t: t.replace("\n", "\r\n").encode(),
+        lambda t: t.replace("\n", "\r").encode(),
         lambda t: t.encode("utf-8-sig"),
         lambda t: t.encode("utf-16"),
         lambda t: t.rstrip().encode(),
