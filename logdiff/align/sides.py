@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 
 from logdiff.align import skim, worker
 from logdiff.align.entry import Entry
@@ -75,10 +75,10 @@ def _load_the_rest(old: Side, new: Side) -> None:
     )
     old.log, new.log = worker.both(here, there, heavy)
     if long:
-        counts = Counter(old.log.texts.values()), Counter(new.log.texts.values())
-        differing = {text for text, _ in counts[0].items() ^ counts[1].items()}
+        before, after = Counter(old.log.texts.values()), Counter(new.log.texts.values())
         for side in (old, new):
-            numbers = [number for number, text in side.log.texts.items() if text in differing]
+            differing = (number for number, text in side.log.texts.items() if before[text] != after[text])
+            numbers = list(islice(differing, MANY_LINES + 1))
             if len(numbers) <= MANY_LINES:
                 side.log.refine(numbers, side.survey.skipped)
             else:

@@ -93,11 +93,11 @@ def list_items(alignment: Alignment) -> list[Item]:
 
 def _assess(items: list[Item]) -> None:
     """Find each item's edits and alarm."""
-    lines = [entry.text for item in items if item.kind != "moved" for entry in (item.old, item.new) if entry]
-    alarm = defaultdict(int, severity.alarms(lines))
+    alarm = defaultdict(int, severity.alarms([item.entry.text for item in items if item.kind != "moved"]))
     changed = [item for item in items if item.kind == "changed" and not item.revealed]
     if len(changed) > STUDIED_LINES:
         changed.sort(key=lambda item: -alarm[item.entry.text])
+    alarm |= severity.alarms([item.old.text for item in changed[:STUDIED_LINES] if item.old])
     for position, item in enumerate(changed):
         assert item.old
         old, new = item.old.text, item.entry.text

@@ -27,7 +27,7 @@ RULES = in_group(
     ),
     Rule(
         "thread-name-field",
-        r"\b(?:thread|threadName|thread_name)(?:\": ?|=)\"?\K[A-Za-z][\w.-]{0,60}+(?![<(])"
+        r"thread(?<!\w.{6})(?:Name|_name)?(?:\": ?|=)\"?\K[A-Za-z][\w.-]{0,60}+(?![<(])"
         r"|^\[\Krank\d+(?=\])|^(?:ok|changed|skipping|fatal|failed): \[\K[^\]\n]+",
         action="thread",
         why="A field that names the thread, the rank of a distributed job, or the host of an Ansible task.",
