@@ -50,9 +50,8 @@ def command(
       logdiff check --update --runs 3
       logdiff check tune
     """
-    output = Output(
-        options | {"no_pager": True}, format_name="text"
-    )  # a pager would hold back the results of a long run
+    # A pager would hold back the results of a long run.
+    output = Output(options | {"no_pager": True}, format_name="text")
     config = load_config(options["config"])
     checks = _triggered(names, config) if files else _named(names, config)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the commands are stopped too
@@ -114,24 +113,14 @@ def _message(result: Result) -> str:
 def _describe(result: Result, style: Style, update: bool) -> Iterator[str]:
     status, verdict = _status(result), result.verdict
     look = "error" if not verdict or verdict.failed else "added"
-    yield (
-        paint(
-            [Piece(f"{status:8} ", look), Piece(result.check.name, "bold"), Piece(f"  {_message(result)}", "dim")],
-            style,
-        )
-        + "\n"
-    )
+    pieces = [Piece(f"{status:8} ", look), Piece(result.check.name, "bold"), Piece(f"  {_message(result)}", "dim")]
+    yield paint(pieces, style) + "\n"
     if verdict and verdict.report and verdict.report.changes:
         yield from ["\n", *render(verdict.report, "text", style), "\n"]
     if verdict and verdict.failed:
         accept = f"To accept it, run: logdiff check --update {shlex.quote(result.check.name)}"
-        yield (
-            paint(
-                [Piece("The runs differ among themselves in a way that cannot be learned." if update else accept)],
-                style,
-            )
-            + "\n"
-        )
+        advice = "The runs differ among themselves in a way that cannot be learned." if update else accept
+        yield paint([Piece(advice)], style) + "\n"
 
 
 def _case(result: Result) -> junit.Case:

@@ -34,9 +34,9 @@ def merge(
     for number, (_, report) in enumerate(reports):
         for index, change in enumerate(report.changes):
             places = groups.setdefault(_signature(change), [])
-            (groups.setdefault((number, index), []) if places and places[-1][0] == number else places).append(
-                (number, index)
-            )
+            if places and places[-1][0] == number:  # two findings of one file stay two
+                places = groups[number, index] = []
+            places.append((number, index))
     found = [
         (_joined([(reports[n][0], reports[n][1].changes[i]) for n, i in places]), places) for places in groups.values()
     ]
