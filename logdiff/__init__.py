@@ -4,10 +4,10 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from logdiff.api import compare, normalize
+    from logdiff.api import Report, compare, normalize
     from logdiff.errors import LogdiffError
     from logdiff.golden.assertion import check_golden
-    from logdiff.report import Change, Note, Report
+    from logdiff.report import Change, Note
 
 __version__ = "0.1.0"
 __all__ = ["Change", "LogdiffError", "Note", "Report", "check_golden", "compare", "normalize"]
@@ -19,7 +19,7 @@ _HOMES = {
     "LogdiffError": "errors",
     "Change": "report",
     "Note": "report",
-    "Report": "report",
+    "Report": "api",
 }
 
 

@@ -11,12 +11,27 @@ from logdiff.comparison import compare_logs
 from logdiff.config import Config, load_config
 from logdiff.mask.normalized import NormalizedLog
 from logdiff.read.source import Source, are_folders, open_log
-from logdiff.report import Report, View
+from logdiff.render import render
+from logdiff.report import Report as ReportData
+from logdiff.report import View
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 ConfigSource: TypeAlias = "str | os.PathLike[str] | Config | None"
+
+
+class Report(ReportData):
+    """The result of a comparison, which can write itself out."""
+
+    __slots__ = ()
+
+    def render(self, format: str = "text") -> str:
+        """The report in one of the formats of `logdiff diff --format`."""
+        return "".join(render(self, format))
+
+    def __str__(self) -> str:
+        return self.render()
 
 
 def compare(
@@ -42,10 +57,10 @@ def compare(
         from logdiff.folders.compare import compare_folders
 
         first, second, *more = (os.fspath(source) for source in sources if isinstance(source, os.PathLike))
-        return compare_folders(first, second, resolved, more, view, executor=executor)
+        return Report(*compare_folders(first, second, resolved, more, view, executor=executor))
     names = chain(("old", "new"), repeat("baseline"))
     before, after, *reruns = map(open_log, sources, repeat(resolved.encoding), names)
-    return compare_logs(before, after, resolved, reruns, view)
+    return Report(*compare_logs(before, after, resolved, reruns, view))
 
 
 def normalize(log: Source, *, config: ConfigSource = None, **settings: Any) -> str:

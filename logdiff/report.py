@@ -70,6 +70,10 @@ class Change(NamedTuple):
     file: str = ""  # when folders are compared; a file that only one side has is a change without lines
     elsewhere: Sequence[Occurrence] = ()
     place: Place | None = None
+    likely_noise: bool = False
+    why: str = ""  # the evidence, in a few words
+    section: str = ""  # the test, step or task that it lies in
+    rerun: str | None = None  # the further run of the new code whose lines `new` counts, if only that one shows it
 
 
 class Note(NamedTuple):
@@ -123,15 +127,6 @@ class Report(NamedTuple):
     fail_on: FailOn = "change"
     raw: bool = False
     errors: Sequence[str] = ()  # the files of a folder that could not be compared, each with the cause
-
-    def render(self, format: str = "text") -> str:
-        """The report in one of the formats of `logdiff diff --format`."""
-        from logdiff.render import render
-
-        return "".join(render(self, format))
-
-    def __str__(self) -> str:
-        return self.render()
 
     @property
     def failed(self) -> bool:

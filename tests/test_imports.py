@@ -9,10 +9,10 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "logdiff"
 LAYERS = [
-    *("errors", "files", "read", "run", "mask", "config", "report", "align", "explain", "learn", "comparison"),
-    *("folders", "render", "api", "post", "golden", "review", "pytest_plugin", "cli", "__main__", "__init__"),
+    *("errors", "files", "read", "run", "mask", "config", "redaction", "report", "align", "explain", "learn"),
+    *("comparison", "folders", "render", "api", "post", "golden", "review", "ci"),
+    *("pytest_plugin", "cli", "__main__", "__init__"),
 ]
-EXCEPTIONS = {("report", "render")}  # so that print(report) works; it imports late
 
 
 def layer(module):
@@ -26,7 +26,7 @@ def test_a_module_imports_only_from_earlier_layers(path):
     modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
     modules += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
     used = {layer(module) for module in modules if module.startswith("logdiff.")}
-    assert {other for other in used if (own, other) not in EXCEPTIONS} <= set(LAYERS[: LAYERS.index(own) + 1])
+    assert used <= set(LAYERS[: LAYERS.index(own) + 1])
 
 
 def test_a_plain_diff_loads_no_heavy_library(tvm):

@@ -10,6 +10,7 @@ from logdiff.config import Config
 from logdiff.golden.store import Verdict, verify
 from logdiff.read.log import Log
 from logdiff.read.source import Source, open_log
+from logdiff.render import render
 
 UPDATE_VARIABLE = "LOGDIFF_UPDATE"
 
@@ -46,4 +47,6 @@ def judge(path: str, log: Log, config: Config, update: bool, allow_empty: bool) 
     verdict = verify(path, log, config, update)
     if verdict.status == "missing":
         return verdict, f"There is no golden file {path}\nTo record it, {ACCEPT}"
-    return verdict, f"The log differs from {path}\n\n{verdict.report}\nTo accept it, {ACCEPT}" * verdict.failed
+    if not verdict.failed or not verdict.report:
+        return verdict, ""
+    return verdict, f"The log differs from {path}\n\n{''.join(render(verdict.report))}\nTo accept it, {ACCEPT}"

@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection
 from itertools import accumulate
 
 from logdiff.align.alignment import Alignment
 from logdiff.align.entry import Entry
 from logdiff.config import Config
+from logdiff.explain.findings import find_changes
 from logdiff.explain.items import Item, list_items
 from logdiff.golden.record import TAGGED, Draft, Id, Numbering, assemble, drafts, finish
 from logdiff.mask.kinds import WILDCARD
 from logdiff.read.log import Log
 
 
-def updated(golden: Log, new: Log, config: Config) -> str | None:
-    """The new text of the golden file, or None if nothing changed."""
+def updated(golden: Log, new: Log, config: Config, only: Collection[int] | None = None) -> str | None:
+    """The new text of the golden file, or None if nothing changed. `only` picks changes by index in the report."""
     alignment = Alignment(golden, new, config)
     if not (items := list_items(alignment)):
         return None
     editor = _Editor(alignment)
+    if only is not None and set(range(len(find_changes(alignment, items)))).difference(only):
+        return editor.edited([item for item in items if item.change in only])
     edited = editor.edited(items)
     # Patching can go wrong among threads whose work was dealt out anew. Then the new run's order has to do.
     return editor.rewritten() if list_items(Alignment(Log(golden.name, edited.encode()), new, config)) else edited
