@@ -43,8 +43,11 @@ def command(files: tuple[str, ...], explain: bool, golden: bool, in_place: bool,
         raise click.UsageError("--explain goes with neither --golden nor --in-place.")
     if in_place:
         return max(_rewrite(path, config, force) for path in files)
+    if golden:
+        output.write(record(log, config) for log in open_logs(files, config))
+        return SAME
     logs = [NormalizedLog(log, config.rules()) for log in open_logs(files, config)]
-    write = _explained if explain else _golden if golden else _plain
+    write = _explained if explain else _plain
     output.write(piece for log in logs for piece in write(log, output.style))
     return SAME
 
@@ -60,10 +63,6 @@ def _rewrite(path: str, config: Config, force: bool) -> int:
     if rewritten:
         say(f"Rewrote {path}")
     return DIFFERENT if rewritten and "PRE_COMMIT" in os.environ else SAME
-
-
-def _golden(log: NormalizedLog, style: Style) -> Iterator[str]:
-    yield record(log)
 
 
 def _plain(log: NormalizedLog, style: Style) -> Iterator[str]:

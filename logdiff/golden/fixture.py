@@ -22,7 +22,6 @@ from logdiff.golden.capture import Capture
 from logdiff.golden.ledger import Ledger, folder_of
 from logdiff.golden.record import record
 from logdiff.golden.store import save
-from logdiff.mask.normalized import NormalizedLog
 from logdiff.read.source import Source, open_log
 
 _PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[a-z0-9_]{1,60}")
@@ -81,7 +80,7 @@ class GoldenLog:
         if problem and options.option.logdiff_save:
             place = os.path.relpath(path, options.rootpath).replace("..", "__")
             saved = options.invocation_params.dir / options.option.logdiff_save / place
-            save(str(saved), record(NormalizedLog(log, config.rules())))
+            save(str(saved), record(log, config))
             problem += f"\nThis run's log is saved as {saved}"
         test = shlex.quote("::".join([os.path.relpath(self._item.path, options.invocation_params.dir), *self._parts()]))
         return problem.replace(ACCEPT, f"run: pytest --logdiff-update {test}")

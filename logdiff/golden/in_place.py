@@ -10,7 +10,6 @@ from logdiff.config import Config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.golden.record import record
-from logdiff.mask.normalized import NormalizedLog
 from logdiff.read.source import open_file
 
 
@@ -18,7 +17,7 @@ def rewrite(path: str, config: Config, force: bool) -> bool:
     """False if the file was in that form already."""
     if not os.path.isfile(path) or path.endswith((".gz", ".bz2", ".xz", ".zst")):
         raise LogdiffError(f"{path}: only a plain file that exists can be rewritten in place")
-    text = record(NormalizedLog(open_file(path, config.encoding), config.rules()))
+    text = record(open_file(path, config.encoding), config)
     if Path(path).read_bytes().replace(b"\r\n", b"\n") == text.encode():
         return False
     if not force and not _git_can_restore(os.path.realpath(path)):

@@ -6,12 +6,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from logdiff.config import Config
 from logdiff.mask import tags
 from logdiff.mask.engine import DROPPED
 from logdiff.mask.normalized import NormalizedLog
 from logdiff.mask.patterns import encode
 from logdiff.mask.trace import trace
 from logdiff.mask.visible import visible
+from logdiff.read.log import Log
 
 TAGGED = re.compile(r"(<[A-Z][A-Z0-9_]*)#(\d+)>")
 
@@ -47,7 +49,8 @@ class Numbering:
         return self.tags[id]
 
 
-def record(log: NormalizedLog) -> str:
+def record(source: Log, config: Config) -> str:
+    log = NormalizedLog(source, config.rules())
     lines = drafts(log, log.load_all()).values()
     numbering = Numbering(part.value for line in lines for part in line if isinstance(part, Id))
     return assemble(finish(line, numbering) for line in lines)

@@ -12,7 +12,6 @@ from logdiff.files import write_atomically
 from logdiff.golden.record import record
 from logdiff.golden.update import updated
 from logdiff.mask import tags
-from logdiff.mask.normalized import NormalizedLog
 from logdiff.read.log import Log
 from logdiff.read.source import open_file
 from logdiff.report import Report
@@ -31,7 +30,7 @@ def verify(path: str, log: Log, config: Config, update: bool) -> Verdict:
     """Nothing is written without `update`, nor with it if nothing changed."""
     if not os.path.exists(path):
         if update:
-            save(path, record(NormalizedLog(log, config.rules())))
+            save(path, record(log, config))
         return Verdict("recorded" if update else "missing")
     if os.path.isfile(log.name) and os.path.samefile(log.name, path):
         raise LogdiffError(f"{path}: the log and its golden file are one file, so the check could never fail")

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from logdiff.config import Config
-from logdiff.mask.normalized import NormalizedLog
 from logdiff.post.job_log import say
 from logdiff.read.log import Log
+from logdiff.redaction import redacted
 
 _LAST_LINES = 15
 
@@ -39,6 +39,6 @@ def step(title: str) -> Iterator[None]:
 
 def show_end(log: Log, config: Config) -> None:
     """The last lines of a log, without its secrets."""
-    lines = (line for text in NormalizedLog(log, config.rules()).stream() for line in text.splitlines())
+    lines = (line for text in redacted(log, config) for line in text.splitlines())
     for line in deque(lines, _LAST_LINES):
         say(f"  | {line[:300]}")
