@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from logdiff.errors import LogdiffError
+
+_LOCK_SECONDS = 30
 
 
 def write_atomically(path: str | os.PathLike[str], text: str | Iterable[str]) -> None:
@@ -30,3 +32,22 @@ def write_atomically(path: str | os.PathLike[str], text: str | Iterable[str]) ->
         if not in_place:
             with suppress(OSError):
                 os.unlink(draft)
+
+
+@contextmanager
+def locked(path: str) -> Iterator[None]:
+    """Take turns with other processes at reading a file and writing it back."""
+    from filelock import SoftFileLock, Timeout
+
+    # The soft kind leaves no file behind in the user's repository.
+    lock = SoftFileLock(os.path.realpath(path) + ".lock", timeout=_LOCK_SECONDS)
+    try:
+        lock.acquire()
+    except Timeout as error:
+        raise LogdiffError(f"{path}: is being written; if no logdiff is running, delete {lock.lock_file}") from error
+    except OSError as error:
+        raise LogdiffError(f"{path}: cannot be written: {error.strerror}") from error
+    try:
+        yield
+    finally:
+        lock.release()

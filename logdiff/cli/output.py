@@ -12,6 +12,7 @@ from typing import Any
 
 import click
 
+from logdiff.cli.overwrite import GOLDEN_START, refuse_to_overwrite
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.post.job_log import write_inert
@@ -23,20 +24,25 @@ before_after_option = click.option(
 
 
 class Output:
-    def __init__(self, options: dict[str, Any], inputs: Sequence[str] = (), format_name: str | None = None) -> None:
-        """Takes the values of `output_options` out of `options`. Text of no named format is written exactly."""
+    def __init__(
+        self,
+        options: dict[str, Any],
+        inputs: Sequence[str] = (),
+        format_name: str | None = None,
+        also: Sequence[str] = (),
+    ) -> None:
+        """Takes the values of `output_options` out of `options`. Text of no named format is written exactly.
+
+        `also` names the other files that the command will write. None may replace an input or the config.
+        """
         self._format_name = format_name
         before_after = options.pop("before_after", False)
         if before_after and format_name != "markdown":
             raise LogdiffError("--before-after needs --format markdown")
         path = options.pop("output")
         self.path: str | None = None if path == "-" else path
-        if (
-            self.path
-            and os.path.isfile(self.path)
-            and any(os.path.isfile(p) and os.path.samefile(p, self.path) for p in inputs)
-        ):
-            raise LogdiffError(f"{self.path}: is one of the logs, and would be overwritten")
+        self.paths = [*filter(None, [self.path]), *also]
+        refuse_to_overwrite(self.paths, inputs, options.get("config"), spare_golden=bool(format_name))
         terminal = not self.path and sys.stdout.isatty()
         size = os.get_terminal_size(sys.stdout.fileno()) if terminal else os.terminal_size((0, 0))
         wanted = os.environ.get("COLUMNS", "")
@@ -45,13 +51,16 @@ class Output:
         self._screen = 0 if options.pop("no_pager") or os.environ.get("TERM") == "dumb" else size.lines
 
     def write(self, text: Iterable[str]) -> None:
+        pieces = iter(text)
         if self.path:
-            write_atomically(self.path, text)
+            first = next(pieces, "")
+            if not first.startswith(GOLDEN_START):  # only a golden file may replace one
+                refuse_to_overwrite([self.path])
+            write_atomically(self.path, chain([first], pieces))
             return
         if isinstance(sys.stdout, io.TextIOWrapper):
             # A terminal knows its encoding. A program at the other end of a pipe gets UTF-8 in every locale.
             sys.stdout.reconfigure(encoding=None if self.style.terminal else "utf-8", errors="backslashreplace")
-        pieces = iter(text)
         start = list(islice(pieces, self._screen))
         rows = sum(len(line) // self.style.width + 1 for piece in start for line in piece.splitlines())
         if not (self._screen and rows >= self._screen and _page(chain(start, pieces))):

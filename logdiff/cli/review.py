@@ -61,11 +61,11 @@ def command(
       logdiff review --base main -- python tune.py
       logdiff review --base main --setup make --also markdown report.md -- './server --selftest | sort'
     """
-    output = Output(options, format_name=format_name)
+    output = Output(options, format_name=format_name, also=[path for _, path in also])
     view = View(options.pop("context"), options.pop("raw"))
     plan = Plan(
         command=words[0] if len(words) == 1 and not shutil.which(words[0]) else words,
-        outputs=[*filter(None, [output.path]), *(path for _, path in also)],
+        outputs=output.paths,
         **{name: options.pop(name) for name in Plan._fields if name in options},
     )
     _check(plan)

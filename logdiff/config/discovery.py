@@ -11,6 +11,7 @@ from logdiff.config.table import Table
 from logdiff.errors import LogdiffError
 
 FILE_NAME = "logdiff.toml"
+FILE_NAMES = (FILE_NAME, "pyproject.toml")
 
 
 def load_config(path: str | os.PathLike[str] | None = None, start: str = ".") -> Config:
@@ -20,12 +21,16 @@ def load_config(path: str | os.PathLike[str] | None = None, start: str = ".") ->
     if path is not None:
         name = os.fspath(path)
         return Config(os.path.abspath(name), repository or folders[0]).updated(_settings(name) or {}, name)
-    for folder in folders:
-        for name in (FILE_NAME, "pyproject.toml"):
-            found = os.path.join(folder, name)
-            if os.path.isfile(found) and (settings := _settings(found)) is not None:
-                return Config(found, repository or folder).updated(settings, found)
+    for found in possible_configs(start):
+        if (settings := _settings(found)) is not None:
+            return Config(found, repository or os.path.dirname(found)).updated(settings, found)
     return Config(workspace=repository or folders[0])
+
+
+def possible_configs(start: str = ".") -> list[str]:
+    """The files that may hold the config, the nearest first."""
+    paths = (os.path.join(folder, name) for folder in _folders_up_to_root(start) for name in FILE_NAMES)
+    return list(filter(os.path.isfile, paths))
 
 
 def read_config_text(path: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from logdiff.config import read_config_text
 from logdiff.errors import LogdiffError
-from logdiff.files import write_atomically
+from logdiff.files import locked, write_atomically
 from logdiff.mask.rule import Rule
 
 
@@ -19,16 +19,17 @@ def to_toml(rules: Sequence[Rule], table: str = "rule") -> str:
 
 def add_to_config(path: str, rules: Sequence[Rule]) -> None:
     """Append the rules, and leave every character that is there as it is."""
-    before = read_config_text(path) if os.path.exists(path) else ""
-    nested = os.path.basename(path) == "pyproject.toml" or "tool" in tomllib.loads(before)
-    added = "\n" * bool(before) + "\n" * (not before.endswith("\n") and bool(before))
-    added += to_toml(rules, "tool.logdiff.rule" if nested else "rule")
-    text = before + (added.replace("\n", "\r\n") if "\r\n" in before else added)
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise LogdiffError(f"{path}: rules can be added only where they are written as [[rule]] tables") from error
-    write_atomically(path, text)
+    with locked(path):
+        before = read_config_text(path) if os.path.exists(path) else ""
+        nested = os.path.basename(path) == "pyproject.toml" or "tool" in tomllib.loads(before)
+        added = "\n" * bool(before) + "\n" * (not before.endswith("\n") and bool(before))
+        added += to_toml(rules, "tool.logdiff.rule" if nested else "rule")
+        text = before + (added.replace("\n", "\r\n") if "\r\n" in before else added)
+        try:
+            tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            raise LogdiffError(f"{path}: rules can be added only where they are written as [[rule]] tables") from error
+        write_atomically(path, text)
 
 
 def _entry(rule: Rule, table: str) -> str:
