@@ -13,7 +13,7 @@ from logdiff.explain.findings import find_changes
 from logdiff.explain.hunks import make_hunks
 from logdiff.explain.items import STUDIED_LINES, Item, list_items
 from logdiff.explain.timing import timing_notes
-from logdiff.mask.engine import DROPPED, PROGRESS_FRAMES
+from logdiff.mask.engine import DROPPED
 from logdiff.mask.rule import LEARNED, USER
 from logdiff.report import Report, Source, View
 
@@ -68,7 +68,7 @@ def _source(side: Side) -> Source:
     return Source(
         side.log.log.name,
         side.log.log.line_count,
-        len(dropped) - bool(side.survey.fired["golden-header"]) + side.survey.fired[PROGRESS_FRAMES],
+        len(dropped) - bool(side.survey.fired["golden-header"]) + side.log.log.overdrawn,
     )
 
 
@@ -82,7 +82,8 @@ def _ignored(alignment: Alignment) -> list[str]:
         for rule in rules
         if rule.origin != LEARNED
     ]
-    labels += ["progress"] * bool(fired[PROGRESS_FRAMES]) + ["close numbers"] * bool(fired[""])
+    overdrawn = alignment.old.log.log.overdrawn + alignment.new.log.log.overdrawn
+    labels += ["progress"] * bool(overdrawn) + ["close numbers"] * bool(fired[""])
     labels += [f"the order of {alignment.reordered:,} line{'s' * (alignment.reordered > 1)}"] * bool(
         alignment.reordered
     )

@@ -10,15 +10,12 @@ from typing import NamedTuple
 from logdiff.mask import patterns
 from logdiff.mask.patterns import decode, encode
 from logdiff.mask.rule import USER, Rule
-from logdiff.read.terminal import OVERDRAWN
 
 # Lone surrogates never come out of a decoder, so none of these can collide with a log's own text.
 DROPPED = "\udfff"
 _CUT = "\udffd"
 _SHIELD = {code: 0xD800 + code for code in range(128)}
 _UNSHIELD = {shielded: code for code, shielded in _SHIELD.items()}
-
-PROGRESS_FRAMES = "progress-frames"
 
 
 class Captured(NamedTuple):
@@ -53,10 +50,8 @@ def protects(rule: Rule) -> bool:
 
 
 def apply(rules: Iterable[Rule], data: bytes) -> Masked:
-    captured, fired, shielded = [], {}, False
-    if OVERDRAWN[:1] in data and OVERDRAWN in data:
-        fired[PROGRESS_FRAMES] = data.count(OVERDRAWN)
-        data = data.replace(OVERDRAWN, b"")
+    captured, shielded = [], False
+    fired: dict[str, int] = {}
     for rule in rules:
         data, matches = _apply_user(rule, data) if rule.group == USER else _apply_built_in(rule, data)
         if not matches:

@@ -1,63 +1,118 @@
 """Undo the record formats that escape a program's lines or split them in pieces.
 
-Joined pieces leave empty lines behind, so that line numbers stay true.
+A line stands where its first piece stood. Its other pieces leave empty lines behind, so that line numbers stay true.
 """
 
 from __future__ import annotations
 
 import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple, TypeAlias
+
+from logdiff.read import journal
 
 _STAMP = rb"\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:\d\d)"
-_FORMAT = re.compile(rb'(?P<docker>\{"log": ?")|' + _STAMP + rb" (?:(?P<cri>std(?:out|err) [PF])|[0-9a-f]{2}[OE][ +])")
-_UNFINISHED = re.compile(_STAMP + rb' std(?:out|err) P |\{"log":".*(?<!\\n)","stream":')
+_CRI = re.compile(rb"(" + _STAMP + rb") (stdout|stderr) ([PF])(?: |\r?$)")
+_GITLAB = re.compile(rb"(" + _STAMP + rb") ([0-9a-f]{2}[OE])([ +]|\r?$)")
+_DOCKER_KEYS = {"log", "stream", "time"}
+_SAMPLED_LINES = 10
+# A line holds back all that follow it while it waits for a piece. After so much, that piece starts a line of its own.
+_MAX_HELD_BYTES = 16 * 1024**2
 
 
-def unwrap(text: bytes) -> bytes:
-    record = _FORMAT.match(text)
-    if not record:
-        return text
-    if record["docker"]:
-        return _join(list(map(_docker_piece, text.split(b"\n"))))
-    if record["cri"]:
-        return _join(list(map(_cri_piece, text.split(b"\n"))))
-    return re.sub(rb"(?:\n" + _STAMP + rb" [0-9a-f]{2}[OE]\+.*)+", _join_gitlab, text)
+class Piece(NamedTuple):
+    prefix: bytes
+    text: bytes
+    stream: bytes = b""
+    continues: bool = False  # whether it belongs to its stream's unfinished line, if there is one
+    finishes: bool = True  # whether no later piece can belong to its line
 
 
-def ends_mid_line(data: bytes) -> bool:
-    """Whether the last record is a piece that the next one continues."""
-    return bool(_UNFINISHED.match(data, data.rfind(b"\n", 0, -1) + 1))
+Format: TypeAlias = Callable[[bytes], Piece | None]  # None for a line that is no record
 
 
-def _docker_piece(line: bytes) -> tuple[bytes, bytes, bool]:
+def format_of(head: bytes) -> Format | None:
+    """The format of a log that starts like this. A title or a cut record before the others does not hide it."""
+    lines = list(filter(bytes.strip, head.split(b"\n", _SAMPLED_LINES)[:_SAMPLED_LINES]))
+    for parse in (_docker, _cri, _gitlab, _journal):
+        if lines and 2 * sum(parse(line) is not None for line in lines) >= len(lines):
+            return parse
+    return None
+
+
+def unwrap(batches: Iterable[list[bytes]], parse: Format) -> Iterator[bytes]:
+    """The text of these lines, which have no line ends, with each record's pieces joined."""
+    held: deque[bytearray] = deque()
+    held_bytes = 0
+    unfinished: dict[bytes, bytearray] = {}
+    for records in batches:
+        for record in records:
+            piece = parse(record) or Piece(b"", record)
+            line = unfinished.pop(piece.stream, None)
+            if line is None or not piece.continues:
+                line = bytearray(piece.prefix)
+                held.append(line)
+                held_bytes += len(line) + 1
+            else:
+                held.append(bytearray())
+                held_bytes += 1
+            line += piece.text
+            held_bytes += len(piece.text)
+            if not piece.finishes:
+                unfinished[piece.stream] = line
+        waiting = {id(line): stream for stream, line in unfinished.items()}
+        ready = bytearray()
+        while held and (id(held[0]) not in waiting or held_bytes - len(ready) > _MAX_HELD_BYTES):
+            if id(held[0]) in waiting:
+                del unfinished[waiting.pop(id(held[0]))]
+            ready += held.popleft() + b"\n"
+        held_bytes -= len(ready)
+        yield bytes(ready)
+    yield b"".join(line + b"\n" for line in held)
+
+
+def _cri(line: bytes) -> Piece | None:
+    if not (record := _CRI.match(line)):
+        return None
+    stamp, stream, tag = record.groups()
+    return Piece(b"%s %s F " % (stamp, stream), line[record.end() :], stream, True, tag == b"F")
+
+
+def _gitlab(line: bytes) -> Piece | None:
+    if not (record := _GITLAB.match(line)):
+        return None
+    stamp, stream, flag = record.groups()
+    return Piece(b"%s %s " % (stamp, stream), line[record.end() :], stream, flag == b"+", False)
+
+
+def _docker(line: bytes) -> Piece | None:
+    """Only a record with exactly Docker's keys. A program's own JSON may have `log` and `time` among others."""
+    match record := _json_with(b'"log"', line):
+        case {"log": str(log), "stream": "stdout" | "stderr" as stream, "time": str(time)}:
+            prefix = _encode(f"{time} {stream} F ")
+            if record.keys() - {"attrs"} == _DOCKER_KEYS and _CRI.fullmatch(prefix):
+                return Piece(prefix, _encode(log.removesuffix("\n")), stream.encode(), True, log.endswith("\n"))
+    return None
+
+
+def _journal(line: bytes) -> Piece | None:
+    text = journal.line_for(_json_with(b'"__CURSOR"', line))
+    return None if text is None else Piece(b"", _encode(text))
+
+
+def _json_with(key: bytes, line: bytes) -> dict[str, object]:
+    """The line's object, or an empty one. Looking for the key first spares other logs the parsing."""
+    if not line.startswith(b"{") or key not in line:
+        return {}
     import json
 
     try:
-        record = json.loads(line)
-        stamp, message = record["time"].encode(), record["log"].encode(errors="backslashreplace")
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        return b"", line, True
-    return stamp + b" stdout F ", message.removesuffix(b"\n").replace(b"\n", b"\\n"), message.endswith(b"\n")
+        record: dict[str, object] = json.loads(line.decode(errors="surrogateescape"))
+    except (ValueError, RecursionError):
+        return {}
+    return record
 
 
-def _cri_piece(line: bytes) -> tuple[bytes, bytes, bool]:
-    record = _FORMAT.match(line)
-    if not record or not record["cri"]:
-        return b"", line, True
-    return record[0][:-1] + b"F ", line[record.end() + 1 :], record[0].endswith(b"F")
-
-
-def _join(pieces: list[tuple[bytes, bytes, bool]]) -> bytes:
-    lines = [b""] * len(pieces)
-    start = None
-    for index, (prefix, message, complete) in enumerate(pieces):
-        if start is None:
-            start, lines[index] = index, prefix
-        lines[start] += message
-        if complete:
-            start = None
-    return b"\n".join(lines)
-
-
-def _join_gitlab(continuation: re.Match[bytes]) -> bytes:
-    pieces = continuation[0].split(b"\n")[1:]
-    return b"".join(piece.partition(b"+")[2] for piece in pieces) + b"\n" * len(pieces)
+def _encode(text: str) -> bytes:
+    return text.replace("\n", "\\n").encode(errors="backslashreplace")

@@ -10,8 +10,7 @@ from itertools import groupby
 from typing import IO, NamedTuple
 
 from logdiff.errors import LogdiffError
-from logdiff.read.containers import ends_mid_line
-from logdiff.read.terminal import clean
+from logdiff.read.terminal import Cleaned, clean
 
 BLOCK_BYTES = 256 * 1024
 MAX_LINE_BYTES = 64 * 1024 * 1024
@@ -37,11 +36,17 @@ class Log:
         self.content = content
         self.size = len(content) if isinstance(content, bytes) else os.path.getsize(content)
         self.line_count = 0  # known once blocks() has run to the end
+        self.overdrawn = 0  # likewise: how many lines lost progress frames
         self._extents: list[Extent] = []
         self._recent: dict[Extent, list[bytes]] = {}
 
     def blocks(self) -> Iterator[Block]:
-        return (Block(first, self._clean(data)) for first, data in self.raw_blocks())
+        overdrawn = 0
+        for first, data in self.raw_blocks():
+            cleaned = self._clean(data)
+            overdrawn += cleaned.overdrawn
+            yield Block(first, cleaned.text)
+        self.overdrawn = overdrawn
 
     def raw_blocks(self) -> Iterator[Block]:
         """The blocks before cleaning, which is enough to look for a word in them."""
@@ -77,14 +82,14 @@ class Log:
                     data = data.replace(b"\r", b"\n")
                 whole = data.rpartition(b"\n")[0] if file.tell() < self.size else data
                 found.append((whole.partition(b"\n")[2] if piece else whole) or data)
-        return clean(b"\n".join(found) + b"\n")
+        return clean(b"\n".join(found) + b"\n").text
 
     def _lines_of(self, extent: Extent) -> list[bytes]:
         if extent not in self._recent:
             if len(self._recent) >= 32:
                 del self._recent[next(iter(self._recent))]
             with self._open() as file:
-                self._recent[extent] = self._clean(self._read(file, extent)).split(b"\n")
+                self._recent[extent] = self._clean(self._read(file, extent)).text.split(b"\n")
         return self._recent[extent]
 
     def _read(self, file: IO[bytes], extent: Extent) -> bytes:
@@ -96,7 +101,7 @@ class Log:
     def _read_whole_lines(self, file: IO[bytes]) -> bytes:
         left = self.size - file.tell()  # what a running program appends meanwhile is left out
         data = file.read(min(BLOCK_BYTES, left))
-        while len(data) < left and (not data.endswith(b"\n") or ends_mid_line(data)):
+        while len(data) < left and not data.endswith(b"\n"):
             more = file.readline(min(MAX_LINE_BYTES, left - len(data)))
             if not more:
                 raise self._shrank()
@@ -105,7 +110,7 @@ class Log:
                 raise line_too_long(self.name)
         return data
 
-    def _clean(self, data: bytes) -> bytes:
+    def _clean(self, data: bytes) -> Cleaned:
         return clean(self._with_line_feeds(data))
 
     def _with_line_feeds(self, data: bytes) -> bytes:

@@ -1,16 +1,18 @@
-"""Open whatever the user named as a Log: decompressed, decoded, and checked to be text."""
+"""Open whatever the user named as a Log: decompressed, decoded, unwrapped, and checked to be text."""
 
 from __future__ import annotations
 
 import os
 import sys
 import weakref
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import IO, TypeAlias
 
 from logdiff.errors import LogdiffError
+from logdiff.read.containers import format_of, unwrap
 from logdiff.read.log import BLOCK_BYTES, MAX_LINE_BYTES, Log, line_too_long
 
 Source: TypeAlias = "str | bytes | os.PathLike[str] | Log"
@@ -26,7 +28,7 @@ def open_log(source: Source, encoding: str | None = None, name: str = "log") -> 
     if isinstance(source, Log):
         return source
     if isinstance(source, str):
-        return Log(name, source.removeprefix("\ufeff").encode(errors="backslashreplace"))
+        return _unwrapped(Log(name, source.removeprefix("\ufeff").encode(errors="backslashreplace")))
     if isinstance(source, bytes):
         from io import BytesIO
 
@@ -37,6 +39,8 @@ def open_log(source: Source, encoding: str | None = None, name: str = "log") -> 
 def open_file(path: str, encoding: str | None = None) -> Log:
     """The log in a file, a pipe or, for `-`, standard input."""
     if path == "-":
+        if sys.stdin is None:
+            raise LogdiffError("standard input is closed")
         return read_stream(sys.stdin.buffer, "(stdin)", encoding)
     try:
         with open(path, "rb") as file:
@@ -49,7 +53,7 @@ def open_file(path: str, encoding: str | None = None) -> Log:
                 and os.path.getsize(path)
             ):
                 _require_text(head, path)
-                return Log(path, os.path.abspath(path))
+                return _unwrapped(Log(path, os.path.abspath(path)))
             return read_stream(file, path, encoding)
     except OSError as error:
         raise LogdiffError(f"{path}: {error.strerror or error}") from error
@@ -60,6 +64,10 @@ def read_stream(stream: IO[bytes], name: str, encoding: str | None = None, last_
     chunks = _decode(stream, name, encoding or "utf-8")
     if last_line:
         chunks = _followed_by(chunks, last_line)
+    return _unwrapped(_stored(chunks, name))
+
+
+def _stored(chunks: Iterator[bytes], name: str) -> Log:
     start = bytearray()
     for chunk in chunks:
         start += chunk
@@ -69,6 +77,18 @@ def read_stream(stream: IO[bytes], name: str, encoding: str | None = None, last_
     if len(start) <= _IN_MEMORY_BYTES:
         return Log(name, bytes(start))
     return _spool(chain([bytes(start)], chunks), name)
+
+
+def _unwrapped(log: Log) -> Log:
+    """The log itself, unless it is made of records. A line's pieces may lie far apart, so those are read at once."""
+    texts = (text.removeprefix(BOM_UTF8).lstrip(b"\0") for _, text in log.raw_blocks())
+    head = next(texts, b"")
+    if not (parse := format_of(head)):
+        return log
+    # A piece may end in a carriage return of its own, so one is a line's end only if every line has it.
+    end = b"\r\n" if head.count(b"\r\n") == head.count(b"\n") else b"\n"
+    batches = (text.replace(end, b"\n").removesuffix(b"\n").split(b"\n") for text in chain([head], texts))
+    return _stored(unwrap(batches, parse), log.name)
 
 
 def _decode(stream: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:

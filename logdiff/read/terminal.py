@@ -4,16 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from functools import cache
-from typing import Any
+from typing import NamedTuple
 
-import pcre2
+from logdiff.read.journal import without_markers
 
-from logdiff.read.containers import unwrap
-
-# Lone surrogates never come out of a decoder, so this cannot collide with a log's own text.
-OVERDRAWN = "\udffe".encode(errors="surrogatepass")  # ends a line from which progress frames were dropped
-
+_RETURN, _BACKSPACE = b"\r\b"
 _ESCAPES = (
     rb"\x1b(?:\[8mha:[A-Za-z0-9+/=]*+"  # a Jenkins console note
     rb"|\[[0-?]*+[ -/]*+[@-~]"  # colour and cursor movement
@@ -28,7 +23,12 @@ _PROGRESS = (
 _MESSAGE = r"(?i)\b(?:warn(?:ing)?|error|fatal|fail(?:ed|ure)|panic|exception|denied|retrying)\b(?![-_/=]|\.\w)"
 
 
-def clean(data: bytes) -> bytes:
+class Cleaned(NamedTuple):
+    text: bytes
+    overdrawn: int  # how many lines lost progress frames
+
+
+def clean(data: bytes) -> Cleaned:
     """Valid UTF-8 with as many lines as `data`, without escapes, progress frames or carriage returns at line ends."""
     if not data.isascii():
         text = data.decode(errors="backslashreplace")
@@ -36,24 +36,28 @@ def clean(data: bytes) -> bytes:
         for odd, plain in (("\ufeff", ""), ("\xa0", " "), ("\u202f", " ")):
             if odd in text:
                 data = data.replace(odd.encode(), plain.encode())
-    data = unwrap(data.lstrip(b"\0"))
+    data = without_markers(data.lstrip(b"\0"))
     if b"\x1b" in data:
-        data = _compiled(_ESCAPES).sub(b"", data)
-    if b"\r" in data:
-        data = _compiled(rb"(?<!\r)\r++\n").sub(b"\n", data)
-    if b"\r" in data:
-        data = _compiled(rb"(?m)^[^\r\n]*+\r.*").sub(lambda line: _drop_frames(line[0]), data)
-    if b"\b" in data:
-        data = _compiled(rb"(?m)^[^\x08\n]*+\x08.*").sub(lambda line: _erase(line[0]), data)
-    return data
+        data = re.sub(_ESCAPES, b"", data)
+    if _RETURN in data:
+        data = data.replace(b"\r\n", b"\n")
+    if _RETURN not in data and _BACKSPACE not in data:
+        return Cleaned(data, 0)
+    lines, overdrawn = data.split(b"\n"), 0
+    for index, line in enumerate(lines):
+        if _RETURN in line or _BACKSPACE in line:
+            lines[index], dropped = _as_shown(line.rstrip(b"\r"))
+            overdrawn += dropped
+    return Cleaned(b"\n".join(lines), overdrawn)
 
 
-@cache
-def _compiled(pattern: bytes) -> Any:
-    return pcre2.compile(pattern)
+def _as_shown(line: bytes) -> tuple[bytes, bool]:
+    """The line, and whether any of it was drawn over."""
+    line, dropped = _drop_frames(line) if _RETURN in line else (line, False)
+    return (_erase(line), True) if _BACKSPACE in line else (line, dropped)
 
 
-def _drop_frames(line: bytes) -> bytes:
+def _drop_frames(line: bytes) -> tuple[bytes, bool]:
     """Text before a carriage return goes only if it is a progress frame."""
     *frames, last = re.sub(rb"(?:" + _MARKER + rb")(?:\r|$)", b"", line).decode().split("\r")
     shapes = [re.sub(r"[\d\W]+", "", frame) for frame in (*frames, last)]
@@ -65,15 +69,15 @@ def _drop_frames(line: bytes) -> bytes:
             dropped = dropped or bool(frame.strip())
         elif frame.strip():
             kept.append(frame.rstrip())
-    return "\r".join([*kept, last]).rstrip().encode() + OVERDRAWN * dropped
+    return "\r".join([*kept, last]).rstrip().encode(), dropped
 
 
 def _erase(line: bytes) -> bytes:
     """Apply backspaces, which spinners and some progress bars use."""
     shown: list[str] = []
-    for character in line.removesuffix(OVERDRAWN).decode():
+    for character in line.decode():
         if character != "\b":
             shown.append(character)
         elif shown:
             shown.pop()
-    return "".join(shown).encode() + OVERDRAWN
+    return "".join(shown).encode()
