@@ -9,7 +9,8 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "logdiff"
 LAYERS = [
-    *("errors", "files", "read", "run", "mask", "config", "redaction", "report", "align", "explain", "learn"),
+    *("errors", "pcre", "files", "read", "run", "redact"),
+    *("mask", "config", "redaction", "report", "align", "explain", "learn"),
     *("comparison", "folders", "render", "api", "post", "golden", "review", "ci"),
     *("pytest_plugin", "cli", "__main__", "__init__"),
 ]
