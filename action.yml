@@ -44,14 +44,14 @@ outputs:
     description: The path of the Markdown report.
     value: ${{ steps.compare.outputs.report }}
   logs:
-    description: The folder with the logs of `command`. Secrets in them are not redacted.
+    description: The folder with the logs of `command`, without their secrets.
     value: ${{ steps.compare.outputs.logs }}
 
 runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
@@ -61,8 +61,18 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container this Python cannot find its own library. A launcher tells it, so the job's variables can stay.
+        libraries="${PYTHON%/bin/*}/lib"
+        export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        bin="$RUNNER_TEMP/logdiff/bin"
         "$PYTHON" -I -m venv "$RUNNER_TEMP/logdiff"
-        "$RUNNER_TEMP/logdiff/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        "$bin/python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        cat >"$bin/logdiff" <<END
+        #!/usr/bin/env bash
+        export LD_LIBRARY_PATH=$(printf %q "$libraries")\${LD_LIBRARY_PATH:+:\$LD_LIBRARY_PATH}
+        exec $(printf %q "$bin/python") -I -m logdiff "\$@"
+        END
+        chmod +x "$bin/logdiff"
 
     - id: compare
       shell: bash
@@ -91,8 +101,11 @@ runs:
             echo "::error::logdiff: outside a pull request, set the input base"
             exit 2
           fi
-          "$logdiff" review --base "${LOGDIFF_BASE:-origin/$GITHUB_BASE_REF}" --setup "${LOGDIFF_SETUP:+set -e; $LOGDIFF_SETUP}" \
-            --keep-logs "$folder/logs" --also markdown "$report" "${options[@]}" -- "set -e; $LOGDIFF_COMMAND" || status=$?
+          # The scripts get the job's libraries, and not the launcher's.
+          export LOGDIFF_LIBRARIES="$LD_LIBRARY_PATH"
+          start="set -e; LD_LIBRARY_PATH=\$LOGDIFF_LIBRARIES;"
+          "$logdiff" review --base "${LOGDIFF_BASE:-origin/$GITHUB_BASE_REF}" --setup "${LOGDIFF_SETUP:+$start $LOGDIFF_SETUP}" \
+            --keep-logs "$folder/logs" --also markdown "$report" "${options[@]}" -- "$start $LOGDIFF_COMMAND" || status=$?
         elif [[ ! $LOGDIFF_COMMAND && $LOGDIFF_OLD && $LOGDIFF_NEW ]]; then
           "$logdiff" diff "${options[@]}" -- "$LOGDIFF_OLD" "$LOGDIFF_NEW" || (($? == 1)) || exit 2
           "$logdiff" diff "${options[@]}" --format markdown --output "$report" -- "$LOGDIFF_OLD" "$LOGDIFF_NEW" || status=$?
@@ -114,9 +127,11 @@ runs:
         KEY: ${{ inputs.key }}
         REPORT: ${{ steps.compare.outputs.report }}
       run: |
-        # A clean report replaces an earlier one, but is not worth a new comment.
+        # A clean report replaces an earlier one, but is worth a new comment only if the branch's config made it clean.
         options=(--key "$KEY")
-        if head -n 1 "$REPORT" | grep -q 'No changes'; then options+=(--update-only); fi
+        if head -n 1 "$REPORT" | grep -q 'No changes' && ! grep -q "config hides" "$REPORT"; then
+          options+=(--update-only)
+        fi
         "$RUNNER_TEMP/logdiff/bin/logdiff" comment "${options[@]}" "$REPORT"
 
     - id: verdict

@@ -19,7 +19,7 @@ from logdiff.post.thread import ReadOnly, Target, post
 @click.option("--api-url", metavar="URL", help="The only address that gets the token.  [default: the CI job's]")
 @click.option("--repo", metavar="OWNER/NAME", help="The repository or project.  [default: the CI job's]")
 @click.option("--number", type=click.IntRange(1), metavar="N", help="The pull request.  [default: the CI job's]")
-@click.option("--author", metavar="LOGIN", help="Whom the token posts as. Needed only for a GitHub App.")
+@click.option("--author", metavar="LOGIN", help="Whom the token posts as.  [default: the service is asked]")
 def command(report: IO[bytes], key: str, update_only: bool, service: str | None, **options: Any) -> None:
     """Post a Markdown report on a pull request or merge request, or update the one posted before.
 

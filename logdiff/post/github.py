@@ -25,7 +25,9 @@ class PullRequest:
         self._repo = setting(target.repo, ["GITHUB_REPOSITORY"], "pass --repo OWNER/NAME")
         if not re.fullmatch(r"[\w-]+/(?!\.+$)[\w.-]+", self._repo):
             raise LogdiffError(f"the repository must be given as OWNER/NAME, not {self._repo!r}")
-        self._api = Api(url, token, {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"})
+        headers = {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
+        self._api = Api(url, token, headers)
+        self._graphql = Api(self._api.url.removesuffix("/v3"), token, headers)  # Enterprise has it at /api/graphql
         self._event = _event()
         number = target.number or self._number_from_event()
         self._comments = f"/repos/{self._repo}/issues/{number}/comments"
@@ -37,7 +39,15 @@ class PullRequest:
         except Refused as error:
             if error.status != 403:
                 raise
-            return "github-actions[bot]"  # a workflow's token is no user's
+            return self._app_name()
+
+    def _app_name(self) -> str:
+        """A workflow's or an App's token is no user's, and only GraphQL says whose it is."""
+        try:
+            viewer = self._graphql.call("POST", "/graphql", {"query": "{ viewer { login } }"})["data"]["viewer"]
+            return str(viewer["login"]).removesuffix("[bot]") + "[bot]"
+        except (Refused, LookupError, TypeError):
+            return "github-actions[bot]"
 
     def comments(self) -> Iterator[Comment]:
         for item in self._api.pages(self._comments):

@@ -48,15 +48,21 @@ def post(thread: Thread, text: str, key: str, author: str | None = None, update_
             f"the report has {len(body):,} characters, and a comment holds {thread.max_characters:,}; "
             "post each report of --format markdown by itself, under its own --key"
         )
-    author = (author or thread.own_name()).casefold()
-    # Anyone can paste the marker, and a log can hold it, so it counts only at the start of our own comment.
-    ours = next((c for c in thread.comments() if c.author.casefold() == author and c.body.startswith(marker)), None)
+    ours = _own_comment(thread, marker, author)
     if ours and ours.body.rstrip() == body:
         return f"The comment on {thread.name} is up to date."
     if update_only and not ours:
         return f"There is no comment on {thread.name} to update."
     thread.write(body, ours)
     return f"{'Updated the' if ours else 'Posted a'} comment on {thread.name}."
+
+
+def _own_comment(thread: Thread, marker: str, author: str | None) -> Comment | None:
+    """Anyone can paste the marker, and a log can hold it, so it counts only at the start of our own comment."""
+    if not (marked := [comment for comment in thread.comments() if comment.body.startswith(marker)]):
+        return None
+    author = (author or thread.own_name()).casefold()
+    return next((comment for comment in marked if comment.author.casefold() == author), None)
 
 
 def setting(given: str | None, variables: list[str], otherwise: str) -> str:

@@ -15,6 +15,8 @@ from logdiff.review.import_hook import in_copy, in_environment
 Command = str | tuple[str, ...]  # a string is for the shell
 
 _STREAMS = ("/dev/std", "/dev/fd/", "/proc/")
+# What is written to these files acts on the GitHub Actions job.
+_JOB_FILES = ("GITHUB_ENV", "GITHUB_OUTPUT", "GITHUB_PATH", "GITHUB_STATE", "GITHUB_STEP_SUMMARY")
 
 
 class Redirect:
@@ -35,6 +37,9 @@ class Redirect:
         (self._hook / import_hook.PATHS_FILE).write_bytes(os.fsencode(f"{self.root}\0{self.copy}"))
         (self._hook / import_hook.IMPORTS_FILE).write_bytes(b"")
         variables = {name: self.text(value) for name, value in neutral_environment().items()}
+        for name in variables.keys() & _JOB_FILES:
+            (stand_in := self.copy / ".git" / name).touch()
+            variables[name] = str(stand_in)
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(self._hook), variables.get("PYTHONPATH")]))
         # Unbuffered, Python's two streams keep their order.
         return {"PYTHONUNBUFFERED": "1"} | variables | {"PWD": str(self.folder)}

@@ -99,7 +99,7 @@ class Service(ThreadingHTTPServer):
 
     @property
     def writes(self):
-        return [method for method, _ in self.requests if method != "GET"]
+        return [method for method, target in self.requests if method != "GET" and target != "/api/graphql"]
 
     def answer(self, method, target, headers, body):
         self.requests.append((method, target))
@@ -113,6 +113,8 @@ class Service(ThreadingHTTPServer):
             if self.login.endswith("[bot]"):
                 return 403, {}, {"message": "Resource not accessible by integration"}
             return 200, {}, {"login": self.login, "username": self.login}
+        if (method, path) == ("POST", "/api/graphql") and "viewer" in body["query"]:
+            return 200, {}, {"data": {"viewer": {"login": self.login}}}
         if path == "/api/v3/repos/acme/shop/pulls":
             return 200, {}, [pull for pull in self.pulls if [pull["head"]["label"]] == query["head"]]
         notes = "/api/v4/projects/acme%2Fshop/merge_requests/7/notes"

@@ -39,13 +39,21 @@ def test_keys_and_update_only(service, comment):
     assert [each["body"].split("\n")[1] for each in service.comments] == ["clean", "two"]
 
 
-@pytest.mark.parametrize(("login", "args"), [("someone", []), ("helper[bot]", ["--author", "helper[bot]"])])
+@pytest.mark.parametrize(
+    ("login", "args"), [("someone", []), ("shop[bot]", []), ("shop[bot]", ["--author", "shop[bot]"])]
+)
 def test_a_users_or_an_apps_token(github, comment, write, login, args):
     github.login = login
     github.add("github-actions[bot]", MARKER)
     env = {"NETRC": str(write("netrc", "default login a password b\n"))}
     assert [comment(text, *args, env=env).returncode for text in ("first", "second")] == [0, 0]
     assert [each["body"] for each in github.comments] == [MARKER, f"{MARKER}\nsecond"]
+
+
+def test_a_workflows_token_needs_no_graphql(github, comment):
+    github.add(github.login, MARKER)
+    github.scripted["POST"] = [(403, {}, {})]
+    assert "Updated" in comment("text").err
 
 
 def test_rate_limits_are_waited_out(service, comment):
