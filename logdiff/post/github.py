@@ -14,20 +14,26 @@ from logdiff.errors import LogdiffError
 from logdiff.post.api import Api, Refused
 from logdiff.post.thread import Comment, ReadOnly, Target, setting
 
+API_VARIABLES = ["GITHUB_API_URL"]
+TOKEN_VARIABLES = ["GITHUB_TOKEN", "GH_TOKEN"]
+
+
+def connect(url: str, token: str) -> Api:
+    return Api(url, token, {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"})
+
 
 class PullRequest:
     max_characters = 65_536
 
     def __init__(self, target: Target) -> None:
         # There is no default address, which would send an Enterprise token to github.com.
-        url = setting(target.api_url, ["GITHUB_API_URL"], "pass --api-url, which is https://api.github.com for most")
-        token = setting(None, ["GITHUB_TOKEN", "GH_TOKEN"], "set it to a token that may write to pull requests")
+        url = setting(target.api_url, API_VARIABLES, "pass --api-url, which is https://api.github.com for most")
+        token = setting(None, TOKEN_VARIABLES, "set it to a token that may write to pull requests")
         self._repo = setting(target.repo, ["GITHUB_REPOSITORY"], "pass --repo OWNER/NAME")
         if not re.fullmatch(r"[\w-]+/(?!\.+$)[\w.-]+", self._repo):
             raise LogdiffError(f"the repository must be given as OWNER/NAME, not {self._repo!r}")
-        headers = {"Authorization": f"Bearer {token}", "Accept": "application/vnd.github+json"}
-        self._api = Api(url, token, headers)
-        self._graphql = Api(self._api.url.removesuffix("/v3"), token, headers)  # Enterprise has it at /api/graphql
+        self._api = connect(url, token)
+        self._graphql = connect(self._api.url.removesuffix("/v3"), token)  # Enterprise has it at /api/graphql
         self._event = _event()
         number = target.number or self._number_from_event()
         self._comments = f"/repos/{self._repo}/issues/{number}/comments"

@@ -65,9 +65,12 @@ def _own_comment(thread: Thread, marker: str, author: str | None) -> Comment | N
     return next((comment for comment in marked if comment.author.casefold() == author), None)
 
 
-def setting(given: str | None, variables: list[str], otherwise: str) -> str:
+def optional_setting(given: str | None, variables: list[str]) -> str | None:
     """The given value, or else that of the first variable that is set."""
-    for value in (given, *map(os.environ.get, variables)):
-        if value and value.strip():
-            return value.strip()
+    return next((value.strip() for value in (given, *map(os.environ.get, variables)) if value and value.strip()), None)
+
+
+def setting(given: str | None, variables: list[str], otherwise: str) -> str:
+    if value := optional_setting(given, variables):
+        return value
     raise LogdiffError(f"{variables[0]} is not set; {otherwise}")
