@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from logdiff.errors import LogdiffError
@@ -28,7 +30,11 @@ class Run(NamedTuple):
 
 
 class CannotStart(LogdiffError):
-    pass
+    """Its message quotes the command, and so may hold a secret."""
+
+    def __init__(self, message: str, run: Run | None = None) -> None:
+        super().__init__(message)
+        self.run = run  # of the shell, if that started
 
 
 class TimedOut(LogdiffError):
@@ -47,14 +53,13 @@ def run_command(
     encoding: str | None = None,
     cancelled: threading.Event | None = None,
 ) -> Run:
-    """A string runs in the shell. However the command ends, nothing that it started is left running."""
+    """A string runs in `sh`. However the command ends, nothing that it started is left running."""
     started = time.monotonic()
     # A file, unlike a pipe, does not keep us waiting for a child that the command left behind.
     with tempfile.TemporaryFile() as output:
         try:
             process = subprocess.Popen(
-                command,
-                shell=isinstance(command, str),
+                [_shell(), "-c", command] if isinstance(command, str) else command,
                 cwd=folder,
                 env=environment,
                 stdin=subprocess.DEVNULL,
@@ -64,7 +69,7 @@ def run_command(
             )
         except (OSError, ValueError) as error:
             raise CannotStart(f"{name}: the command cannot start: {error}") from error
-        try:
+        with (_as_windows_job if sys.platform == "win32" else _as_process_group)(process):
             while process.returncode is None:
                 left = _POLL_SECONDS if timeout is None else started + timeout - time.monotonic()
                 if left <= 0:
@@ -74,31 +79,58 @@ def run_command(
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(min(left, _POLL_SECONDS))
             finished = process.returncode is not None
-        finally:
-            _stop(process)
         printed = output.seek(0, os.SEEK_END) > 0
         output.seek(0)
         log = read_stream(output, name, encoding, last_line=f"[exit status {process.returncode}]")
     if not finished:
         raise TimedOut(f"{name}: the command did not finish within {timeout:g} seconds", log)
-    if isinstance(command, str) and process.returncode in (126, 127):  # the shell's own codes
+    run = Run(log, process.wait(), printed, time.monotonic() - started)
+    if isinstance(command, str) and run.status in (126, 127):  # the shell's own codes
         said = log.sample(1, 400).decode().strip().partition("\n")[0]
         if log.size < 400 and ("not found" in said or "denied" in said or "No such file" in said):
-            raise CannotStart(f"{name}: the command cannot start: {said}")
-    return Run(log, process.wait(), printed, time.monotonic() - started)
+            raise CannotStart(f"{name}: the command cannot start: {said}", run)
+    return run
 
 
-def _stop(process: subprocess.Popen[bytes]) -> None:
-    """A command that still runs gets a moment to stop its containers and remove its files."""
+def _shell() -> str:
+    if sys.platform != "win32":
+        return "/bin/sh"
+    # Git for Windows has one in its bin folder, but puts only the cmd folder beside that on the PATH.
+    git = shutil.which("git")
+    beside_git = git and shutil.which("sh", path=os.path.join(os.path.dirname(os.path.dirname(git)), "bin"))
+    if not (shell := beside_git or shutil.which("sh")):
+        raise OSError("there is no sh to run it in; install Git for Windows")
+    return shell
+
+
+@contextmanager
+def _as_process_group(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """Afterwards, a command that still runs gets a moment to stop its containers and remove its files."""
     try:
-        with suppress(OSError, subprocess.TimeoutExpired):
-            if hasattr(os, "killpg") and process.returncode is None:
-                os.killpg(process.pid, signal.SIGTERM)
-                process.wait(_GRACE_SECONDS)
+        yield
     finally:
-        with suppress(OSError):
-            if hasattr(os, "killpg"):
+        try:
+            with suppress(OSError, subprocess.TimeoutExpired):
+                if process.returncode is None:
+                    os.killpg(process.pid, signal.SIGTERM)
+                    process.wait(_GRACE_SECONDS)
+        finally:
+            with suppress(OSError):
                 os.killpg(process.pid, signal.SIGKILL)
-            else:
-                process.kill()
+            process.wait()
+
+
+@contextmanager
+def _as_windows_job(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """A job holds all that the command starts, even after the command itself has ended."""
+    import win32job
+
+    job = win32job.CreateJobObject(None, "")
+    try:
+        with suppress(win32job.error):  # it has ended already
+            win32job.AssignProcessToJobObject(job, process._handle)  # type: ignore[attr-defined]
+        yield
+    finally:
+        win32job.TerminateJobObject(job, 1)
+        process.kill()
         process.wait()

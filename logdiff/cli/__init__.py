@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -35,6 +37,20 @@ class _Commands(click.Group):
         return super().parse_args(ctx, args if named else ["diff", *args])
 
 
+class _Closed(io.StringIO):
+    """Stands in for a stream that we were started without. Only using it is an error."""
+
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self._title = title
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise LogdiffError(f"{self._title} is closed")
+
+    write = writelines = _refuse
+    buffer = property(_refuse)
+
+
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
 @click.version_option(__version__, prog_name="logdiff")
 def cli() -> None:
@@ -50,6 +66,9 @@ def cli() -> None:
 
 def main() -> NoReturn:
     gc.set_threshold(1_000_000)  # a comparison makes millions of objects, and little garbage
+    sys.stdin = sys.stdin or _Closed("standard input")
+    sys.stdout = sys.stdout or _Closed("standard output")
+    sys.stderr = sys.stderr or io.StringIO()
     sys.exit(run(sys.argv[1:]))
 
 
@@ -86,4 +105,5 @@ def run(args: Sequence[str]) -> int:
 
 def _abandon_output() -> None:
     """Keep Python from failing again when it flushes the output on exit."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -10,8 +10,10 @@ from contextlib import ExitStack, contextmanager
 import click
 
 from logdiff.errors import LogdiffError
+from logdiff.post.job_log import say
 
 _CONNECT_SECONDS = 10
+_WORKER_SECONDS = 30
 
 
 @contextmanager
@@ -48,4 +50,10 @@ def dask_executor(address: str | None) -> Iterator[Executor | None]:
     except (OSError, ValueError) as error:
         raise LogdiffError(f"no Dask scheduler answers at {address}: {error}") from error
     with client:
+        if not client.nthreads():
+            say(f"The Dask scheduler at {address} has no workers; waiting {_WORKER_SECONDS} seconds for one.")
+            try:
+                client.submit(int).result(_WORKER_SECONDS)  # a task makes an adaptive cluster start one
+            except TimeoutError as error:
+                raise LogdiffError(f"no worker joined the Dask scheduler at {address}; start one") from error
         yield client.get_executor(pure=False)

@@ -65,7 +65,10 @@ def comparison_options(function: F) -> F:
 
 def make_config(options: dict[str, Any]) -> Config:
     """The config file with the command line on top. `options` holds the values of the options above."""
-    config = load_config(options.pop("config"))
+    return with_options(load_config(options.pop("config")), options)
+
+
+def with_options(config: Config, options: dict[str, Any]) -> Config:
     for action in ("keep", "mask", "drop"):
         for pattern in options.pop(action):
             config = config.updated({"rule": [{"pattern": pattern, "action": action}]}, f"--{action}")

@@ -60,5 +60,5 @@ def _files_in(path: str) -> Iterator[str]:
 def _same(path: str, other: str) -> bool:
     try:
         return os.path.samestat(os.stat(path), os.fstat(sys.stdin.fileno()) if other == "-" else os.stat(other))
-    except (OSError, AttributeError):  # one does not exist yet, or standard input is closed
+    except OSError:  # one does not exist yet, or standard input is closed
         return os.path.realpath(path) == os.path.realpath(other)

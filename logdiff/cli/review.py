@@ -11,13 +11,15 @@ from typing import Any
 import click
 
 from logdiff.cli import DIFFERENT, SAME
-from logdiff.cli.options import comparison_options, make_config, output_options, rule_options
+from logdiff.cli.options import comparison_options, output_options, rule_options, with_options
 from logdiff.cli.output import Output, before_after_option
+from logdiff.config import load_config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.post.annotations import annotate
 from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
+from logdiff.review.hidden import base_config
 from logdiff.review.runs import Plan, Runner
 from logdiff.review.verdict import report_on
 
@@ -31,13 +33,14 @@ _FORMAT = click.Choice(FORMATS)
 @click.option("--copy", "extras", multiple=True, metavar="PATH", help="Give every run this file or folder. Repeatable.")
 @click.option("--base-runs", type=click.IntRange(1), default=2, metavar="N", help="Runs of the base.  [default: 2]")
 @click.option("--timeout", type=click.IntRange(1), metavar="SECONDS", help="The limit for each set-up and each run.")
-@click.option("--keep-logs", type=click.Path(), metavar="FOLDER", help="Keep the logs here, secrets and all.")
+@click.option("--keep-logs", type=click.Path(), metavar="FOLDER", help="Keep the logs here, without their secrets.")
 @click.option("--reuse", is_flag=True, help="Take kept base runs of the same commit and command.")
 @click.option(
     "--allow",
     multiple=True,
-    type=click.Choice(["failure", "silence", "leak"]),
-    help="Accept no changes from runs that failed alike, printed nothing, or may have reached the working tree.",
+    type=click.Choice(["failure", "silence", "leak", "dependencies"]),
+    help="Accept no changes from runs that failed alike, printed nothing, may have reached the working tree, "
+    "or lacked changed dependencies.",
 )
 @click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format.")
 @click.option(
@@ -69,10 +72,16 @@ def command(
         **{name: options.pop(name) for name in Plan._fields if name in options},
     )
     _check(plan)
-    config = make_config(options)
+    named = options.pop("config")
+    config = with_options(load_config(named), dict(options))
     with _unwinding_on_signals():
-        runs = Runner(plan, config).run()
-    report_for = cache(lambda view: report_on(runs, config, view, allow))
+        runner = Runner(plan, config)
+        if of_base := base_config(runner.checkouts, config, named):
+            # --disable may name a rule that only the branch has, which is no mistake.
+            disable = (*of_base.disable, *options.pop("disable"))
+            of_base = with_options(of_base, options)._replace(disable=disable)
+        runs = runner.run()
+    report_for = cache(lambda view: report_on(runs, config, view, allow, of_base))
     for name, path in also:
         write_atomically(path, render(report_for(view_for(name, view)), name))
     report = report_for(view_for(format_name, view))

@@ -13,8 +13,9 @@ from logdiff.align import worker
 from logdiff.comparison import compare_logs
 from logdiff.config import Config
 from logdiff.errors import LogdiffError
-from logdiff.folders.members import Member, counterparts, list_members
+from logdiff.folders.members import Member, list_members
 from logdiff.folders.merge import Outcome, merge
+from logdiff.folders.pairing import counterparts
 from logdiff.report import Report, View
 
 _FILE_BYTES = 16 * 1024  # what opening a pair costs, as so much text

@@ -1,4 +1,4 @@
-"""List the logs in a folder or an archive, and pair them by name."""
+"""List the logs in a folder or an archive."""
 
 from __future__ import annotations
 
@@ -16,13 +16,6 @@ from logdiff.read.log import Log
 from logdiff.read.source import open_file, read_stream
 
 MAX_MEMBERS = 100_000
-
-# Dates, process ids, run ids and digests; the step number of GitHub's archives; a suffix for compression.
-_NOISE_IN_NAME = re.compile(
-    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}[-_.]\d\d[-_.]\d\d(?:[T_ -]\d\d(?:[-_.:]?\d\d){1,2}Z?)?"
-    r"|(?<![a-z])(?=[a-f]*\d)[0-9a-f]{7,}(?![a-z])|\d{4,}|(?:^|(?<=/))\d+(?=_)"
-)
-_COMPRESSED = re.compile(r"\.(?:gz|bz2|xz|zst)$")
 
 
 class Member(NamedTuple):
@@ -55,21 +48,6 @@ def list_members(path: str, only: Sequence[str] = ()) -> list[Member]:
             raise LogdiffError(f"{path}: holds more than {MAX_MEMBERS:,} files")
     # In the order of their numbers, so that the first of several alike pairs with the first.
     return sorted(members, key=lambda member: re.sub(r"\d+", lambda digits: digits[0].zfill(20), member.name))
-
-
-def counterparts(members: Sequence[Member], others: Sequence[Member]) -> dict[Member, Member]:
-    """Equal names first, and then names that differ only in noise."""
-    found: dict[Member, Member] = {}
-    for key in (str, lambda name: _NOISE_IN_NAME.sub("*", _COMPRESSED.sub("", name))):
-        taken = set(found.values())
-        waiting: dict[str, list[Member]] = {}
-        for other in reversed(others):
-            if other not in taken:
-                waiting.setdefault(key(other.name), []).append(other)
-        for member in members:
-            if member not in found and (candidates := waiting.get(key(member.name))):
-                found[member] = candidates.pop()
-    return found
 
 
 def _walk(folder: str, prefix: str) -> Iterator[Member]:

@@ -33,7 +33,7 @@ def say(line: str) -> None:
 
 def write_inert(text: Iterable[str], format_name: str | None = None) -> None:
     """Write whole lines to standard output. A pipe may lead to the runner or to a program, and must suit both."""
-    if not in_github_actions() or stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode):
+    if not in_github_actions() or stat.S_ISREG(os.fstat(sys.stdout.buffer.fileno()).st_mode):
         sys.stdout.writelines(text)
     elif format_name in _FOR_PEOPLE:
         sys.stdout.writelines(map(defused, text))

@@ -39,8 +39,6 @@ def open_log(source: Source, encoding: str | None = None, name: str = "log") -> 
 def open_file(path: str, encoding: str | None = None) -> Log:
     """The log in a file, a pipe or, for `-`, standard input."""
     if path == "-":
-        if sys.stdin is None:
-            raise LogdiffError("standard input is closed")
         return read_stream(sys.stdin.buffer, "(stdin)", encoding)
     try:
         with open(path, "rb") as file:

@@ -19,11 +19,13 @@ class Checkout(NamedTuple):
 
     repository: Repository
     prefix: str  # its path in the outermost repository, with a final slash
+    base: str  # empty if the base lacks it
     head: str
     files: list[str]  # tracked or not, but not ignored
+    untracked: set[str]
     uncommitted: set[str]
     edited: dict[str, list[range]]  # the lines that the base lacks, for each file that has any
-    differs: bool  # from the base
+    changed: set[str]  # the paths that differ from the base, deleted ones too
 
 
 def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefix: str = "") -> Iterator[Checkout]:
@@ -40,15 +42,17 @@ def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefi
     paths = [path for path in paths if is_real(posixpath.dirname(path))]
     files = {path for path in paths if (root / path).is_file() or (root / path).is_symlink()}
     head = repository.commit("HEAD")
-    patch = _patch(repository, base, "--find-renames")
+    counted = _differences(repository, base, "--numstat", "--no-renames", "-z").split("\0")[:-1]
     yield Checkout(
         repository,
         prefix,
+        base,
         head,
         sorted(files),
+        untracked,
         untracked.union(_added_lines(_patch(repository, head, "--no-renames"))),
-        _added_lines(patch) | {path: [range(1 << 62)] for path in untracked},
-        bool(patch or untracked),
+        _added_lines(_patch(repository, base, "--find-renames")) | {path: [range(1 << 62)] for path in untracked},
+        untracked.union(entry.split("\t", 2)[2] for entry in counted),
     )
     pinned = repository.submodules(base) if base else {}
     for path in paths:
@@ -56,13 +60,15 @@ def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefi
             yield from scan(inner, inner.commit(pinned[path]) if path in pinned else "", left_out, f"{prefix}{path}/")
 
 
-def _patch(repository: Repository, commit: str, renames: str) -> str:
+def _differences(repository: Repository, commit: str, *options: str) -> str:
     tree = commit or repository.answer("hash-object", "-t", "tree", "--stdin")  # the empty tree
+    return repository.git("-c", "core.quotePath=false", "diff-index", "--ignore-submodules=dirty", *options, tree, "--")
+
+
+def _patch(repository: Repository, commit: str, renames: str) -> str:
     # With other signs than + and -, no line of a file can pass for a header.
     style = ("--unified=0", "--no-prefix", "--output-indicator-new=>", "--output-indicator-old=<")
-    return repository.git(
-        "-c", "core.quotePath=false", "diff-index", "--patch", "--ignore-submodules=dirty", *style, renames, tree, "--"
-    )
+    return _differences(repository, commit, "--patch", *style, renames)
 
 
 def _added_lines(patch: str) -> dict[str, list[range]]:

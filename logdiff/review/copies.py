@@ -1,4 +1,7 @@
-"""Fresh copies of a commit and of the working tree. The user's repository is only ever read."""
+"""Fresh copies of a commit and of the working tree. The user's repository is only ever read.
+
+Git checks both out, so that line ends, filters and submodules are the same on both sides.
+"""
 
 from __future__ import annotations
 
@@ -7,11 +10,14 @@ import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from logdiff.errors import LogdiffError
 from logdiff.review.checkouts import Checkout
 from logdiff.review.git import Repository
+
+_STORING = ("-c", "core.safecrlf=false", "-c", "core.looseCompression=0")
 
 
 @contextmanager
@@ -32,9 +38,7 @@ def empty_copy(root: Path) -> Iterator[Path]:
 def copy_commit(repository: Repository, commit: str, copy: Path) -> list[Path]:
     """Returns the submodules that stay empty, because they are not checked out."""
     _start_repository(repository, commit, copy)
-    # The user's repository writes the files, since it knows their filters and can fetch what a partial clone lacks.
-    checkout = ("read-tree", "-u", "--reset", "--no-recurse-submodules", commit)
-    repository.git(*checkout, GIT_WORK_TREE=str(copy), GIT_INDEX_FILE=str(copy / ".git" / "index"))
+    _check_out(repository, commit, copy)
     empty = []
     for path, pinned in repository.submodules(commit).items():
         if not (inner := repository.nested(path)):
@@ -52,10 +56,8 @@ def copy_commit(repository: Repository, commit: str, copy: Path) -> list[Path]:
 def copy_working_tree(checkouts: Sequence[Checkout], copy: Path) -> None:
     for checkout in checkouts:
         folder = copy / checkout.prefix
-        twin = _start_repository(checkout.repository, checkout.head, folder)
-        twin.git("update-index", "-z", "--index-info", stdin=checkout.repository.git("ls-files", "-z", "--stage"))
-        for path in checkout.files:
-            _copy_file(checkout.repository.root / path, folder / path)
+        _start_repository(checkout.repository, checkout.head, folder)
+        _check_out(checkout.repository, _store_working_tree(checkout, folder), folder)
 
 
 def copy_extra(root: Path, path: Path, copy: Path) -> None:
@@ -69,7 +71,8 @@ def copy_extra(root: Path, path: Path, copy: Path) -> None:
     if source.is_dir() and not source.is_symlink():
         shutil.copytree(source, target, symlinks=True)
     else:
-        _copy_file(source, target)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(source, target, follow_symlinks=False)
 
 
 def retarget_links(root: Path, copy: Path) -> None:
@@ -82,12 +85,32 @@ def retarget_links(root: Path, copy: Path) -> None:
             link.symlink_to(copy / target.relative_to(root))
 
 
-def _copy_file(source: Path, target: Path) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copy(source, target, follow_symlinks=False)
+def _store_working_tree(checkout: Checkout, copy: Path) -> str:
+    """The tree that committing everything would give. Its new objects go to the copy."""
+    repository, index = checkout.repository, copy / ".git/index"
+    if (own_index := repository.git_path("index")).exists():
+        shutil.copy2(own_index, index)  # with its time, by which Git knows what to read again
+    git = partial(repository.git, *_STORING, GIT_INDEX_FILE=str(index), GIT_OBJECT_DIRECTORY=str(copy / ".git/objects"))
+    stale = {*repository.entries("diff-files", "--name-only", "--ignore-submodules=dirty"), *checkout.untracked}
+    present = stale.intersection(checkout.files) | set(filter(repository.nested, stale - checkout.untracked))
+    for action, paths in (("--force-remove", stale - present), ("--add", present)):
+        git("update-index", action, "--replace", "-z", "--stdin", stdin="".join(f"{path}\0" for path in paths))
+    tree = git("write-tree", "--missing-ok").strip()
+    index.unlink(missing_ok=True)
+    return tree
 
 
-def _start_repository(original: Repository, head: str, folder: Path) -> Repository:
+def _check_out(repository: Repository, tree: str, copy: Path) -> None:
+    """The user's repository writes the files, since it knows their filters and can fetch what a partial clone lacks."""
+    repository.git(
+        *("read-tree", "-u", "--reset", "--no-recurse-submodules", tree),
+        GIT_WORK_TREE=str(copy),
+        GIT_INDEX_FILE=str(copy / ".git/index"),
+        GIT_ALTERNATE_OBJECT_DIRECTORIES=str(copy / ".git/objects"),
+    )
+
+
+def _start_repository(original: Repository, head: str, folder: Path) -> None:
     """Builds ask Git for a version or a list of files, so a copy is a repository that borrows history and tags."""
     folder.mkdir(parents=True, exist_ok=True)
     twin = Repository(folder)
@@ -97,4 +120,3 @@ def _start_repository(original: Repository, head: str, folder: Path) -> Reposito
         shutil.copy(shallow, folder / ".git")
     tags = original.git("for-each-ref", "--format=create %(refname) %(objectname)", "refs/tags")
     twin.git("update-ref", "--no-deref", "--stdin", stdin=tags + f"update HEAD {head}\n" * bool(head))
-    return twin

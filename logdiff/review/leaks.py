@@ -7,13 +7,15 @@ import os
 import shutil
 from collections.abc import Iterator
 from importlib.metadata import distributions
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote
 
 from logdiff.read.log import Log
 from logdiff.review.redirect import Command, Redirect
 
-_INSTALL_IN_COPY = "install the project in each copy with --setup"
+_INSTALL_IN_COPY = "with --setup, install the project in a virtual environment inside each copy"
+_SITE_PACKAGES = ("lib/python*/site-packages", "Lib/site-packages")
 
 
 def find_leak(redirect: Redirect, command: Command, log: Log, python_changed: bool) -> str:
@@ -46,8 +48,10 @@ def _installed_from_tree(redirect: Redirect, imports: set[Path]) -> Iterator[str
 def _editable_installs(redirect: Redirect, command: Command) -> Iterator[Path]:
     """The files that lead to the working tree from the environments that the command is likely to use."""
     programs = ["python3", "python", *(command.split() if isinstance(command, str) else command)]
-    for prefix in {Path(os.path.abspath(found)).parent.parent for found in map(shutil.which, programs) if found}:
-        for pattern in ("*.pth", "*.dist-info/direct_url.json"):
-            for file in prefix.glob(f"lib/python*/site-packages/{pattern}"):
+    paths = [Path(os.path.abspath(found)) for found in map(shutil.which, programs) if found]
+    # On Windows, python.exe may lie at the top of its environment.
+    for prefix in {folder for path in paths for folder in path.parents[:2]}:
+        for folder, pattern in product(_SITE_PACKAGES, ("*.pth", "*.dist-info/direct_url.json")):
+            for file in prefix.glob(f"{folder}/{pattern}"):
                 if redirect.mentions(unquote(file.read_text(errors="replace"))):
                     yield file if file.suffix == ".pth" else file.parent

@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from logdiff.config import Config
 from logdiff.errors import LogdiffError
-from logdiff.post.job_log import defused, say
+from logdiff.post.job_log import say
 from logdiff.read.log import Log
-from logdiff.review import copies, progress
+from logdiff.read.source import open_log
+from logdiff.redaction import redacted
+from logdiff.review import copies, dependencies, progress
 from logdiff.review.checkouts import Checkout, scan
 from logdiff.review.git import current_repository, merge_base
 from logdiff.review.kept import KeptLogs, Outcome
@@ -40,6 +42,14 @@ class Runs(NamedTuple):
     new: Outcome
     checkouts: list[Checkout]
     empty_submodules: list[str]
+    not_installed: list[str]  # dependencies that the branch changes, and that no run got
+    setup_failed: bool = False  # on the branch alone; the logs are then those of the set-up
+
+
+class _SetupFailed(LogdiffError):
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(f"{outcome.log.name}: --setup failed with exit status {outcome.status}")
+        self.outcome = outcome
 
 
 class Runner:
@@ -53,15 +63,26 @@ class Runner:
         self.empty_submodules: list[str] = []
         ours = [Path(path).resolve() for path in (plan.keep_logs, *plan.outputs) if path]
         self.checkouts = list(scan(self.repository, self.commit, [p for p in ours if not self.root.is_relative_to(p)]))
-        self.kept = KeptLogs(Path(plan.keep_logs).resolve(), self._recipe()) if plan.keep_logs else None
+        self.kept = KeptLogs(Path(plan.keep_logs).resolve(), self._recipe(), config) if plan.keep_logs else None
 
     def run(self) -> Runs:
         with copies.empty_copy(self.root) as copy:
             # Copied first, so that the user can go on editing. Run last, so that the base's runs fill outside caches.
             copies.copy_working_tree(self.checkouts, copy)
             base = [self._base(number) for number in range(1, self.plan.base_runs + 1)]
-            new = self._run_in(copy, self.plan.base_runs + 1, "new", NEW)
-        return Runs(base, new, self.checkouts, self.empty_submodules)
+            try:
+                new = self._run_in(copy, self.plan.base_runs + 1, "new", NEW)
+            except _SetupFailed as failure:
+                self._keep("new", failure.outcome.log)  # or an earlier review's log would pass for this one's
+                setups = [Outcome(run.setup, 0, True, run.copy) for run in base if run.setup]
+                return Runs(setups, failure.outcome, self.checkouts, self.empty_submodules, [], setup_failed=True)
+        return Runs(base, new, self.checkouts, self.empty_submodules, self._not_installed())
+
+    def _not_installed(self) -> list[str]:
+        changed = {checkout.prefix + path for checkout in self.checkouts for path in checkout.changed}
+        installed = self.plan.setup or dependencies.installs(self.plan.command)
+        lists = () if installed else dependencies.changed_lists(self.checkouts)
+        return [*lists, *sorted(changed.intersection(self.empty_submodules))]
 
     def _base(self, number: int) -> Outcome:
         name, title = f"base-{number}", f"base {self.commit[:10]}"
@@ -82,20 +103,23 @@ class Runner:
         copies.retarget_links(self.root, copy)
         redirect = Redirect(self.root, copy)
         redirect.folder.mkdir(parents=True, exist_ok=True)
-        if self.plan.setup:
-            with progress.step(f"{self._counter(number)} {title}: setting up"):
-                setup = self._execute(self.plan.setup, redirect, f"{name}-setup", title)
-            if setup.status:
-                progress.show_end(setup.log, self.config)
-                raise LogdiffError(f"{title}: --setup failed with exit status {setup.status}")
+        setup = self._set_up(self.plan.setup, redirect, number, name, title) if self.plan.setup else None
         with progress.step(f"{self._counter(number)} {title}: running"):
             run = self._execute(self.plan.command, redirect, name, title)
         say(f"      exit status {run.status} after {run.seconds:.1f} s")
         python_changed = any(path.endswith(".py") for checkout in self.checkouts for path in checkout.edited)
         leak = "" if title == NEW else find_leak(redirect, self.plan.command, run.log, python_changed)
-        return Outcome(run.log, run.status, run.printed, str(copy), leak)
+        return Outcome(run.log, run.status, run.printed, str(copy), leak, setup)
 
-    def _execute(self, command: Command, redirect: Redirect, name: str, title: str) -> Run:
+    def _set_up(self, command: str, redirect: Redirect, number: int, name: str, title: str) -> Log:
+        with progress.step(f"{self._counter(number)} {title}: setting up"):
+            run = self._execute(command, redirect, f"{name}-setup", title, must_start=title != NEW)
+        if run.status:
+            progress.show_end(run.log, self.config)
+            raise _SetupFailed(Outcome(run.log, run.status, True, str(redirect.copy)))
+        return run.log
+
+    def _execute(self, command: Command, redirect: Redirect, name: str, title: str, must_start: bool = True) -> Run:
         try:
             run = run_command(
                 redirect.command(command),
@@ -106,8 +130,11 @@ class Runner:
                 encoding=self.config.encoding,
             )
         except CannotStart as error:
-            added = "if the branch adds it, give it to the base with --copy PATH; " * (title != NEW)
-            raise LogdiffError(f"{defused(str(error))}; check its name; {added}{NO_IGNORED_FILES}") from error
+            if must_start or not error.run:
+                said = "".join(redacted(open_log(str(error)), self.config)).strip()
+                added = "if the branch adds it, give it to the base with --copy PATH; " * (title != NEW)
+                raise LogdiffError(f"{said}; check its name; {added}{NO_IGNORED_FILES}") from None
+            run = error.run
         except TimedOut as error:
             self._keep(name, error.log)
             progress.show_end(error.log, self.config)

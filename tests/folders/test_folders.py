@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 import logdiff
+from logdiff.cli import run
 from logdiff.render import FORMATS
 
 
@@ -71,6 +72,36 @@ def test_steps_of_a_ci_archive_may_be_renumbered(cli):
         with zipfile.ZipFile(name, "w") as archive:
             archive.writestr(f"build/{step}_Run tests.txt", "ok\n")
     assert cli("old.zip", "new.zip").out == "No changes in 1 line of 1 file.\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (["0_test (2022).txt", "1_test (2025).txt"], ["1_test (2022).txt", "0_test (2025).txt"]),
+        (["0_windows-2022.txt", "1_windows-2025.txt"], ["2_windows-2022.txt", "-7_windows-2025.txt"]),
+        (["job/3_Run make.txt", "job/4_Run make.txt"], ["job/4_Run make.txt", "job/5_Run make.txt"]),
+        (["worker-2019.log", "x-2022-81723.log"], ["worker-4711.log", "x-2022-90011.log"]),
+    ],
+)
+def test_a_file_finds_its_own_counterpart(old, new, write):
+    for side, names in (("old", old), ("new", new)):
+        for name, text in zip(names, ("first\n", "second\n"), strict=True):
+            write(f"{side}/{name}", text)
+    assert logdiff.compare(Path("old"), Path("new")).changes == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("test-windows-2019.log", "test-windows-2022.log"),
+        ("0_ubuntu-2204.txt", "1_ubuntu-2404.txt"),
+        ("batch-1024.log", "batch-50000.log"),
+        ("8_threads.log", "16_threads.log"),
+    ],
+)
+def test_a_number_that_someone_chose_names_another_file(old, new, write):
+    folders = write(f"old/{old}", "ok\n").parent, write(f"new/{new}", "ok\n").parent
+    assert summary(logdiff.compare(*folders)) == [("removed", old, [], 0), ("added", new, [], 0)]
 
 
 def test_baselines_may_be_folders(write):
@@ -151,3 +182,14 @@ def test_a_dask_cluster_gives_the_same_report_even_if_it_loses_a_worker(fleet, c
         assert cli(*fleet, "-f", "json", "--scheduler", cluster.scheduler_address).out == local
     assert os.path.exists("died")
     assert len(json.loads(local)["changes"]) == 10
+
+
+def test_a_dask_scheduler_without_workers_is_no_endless_wait(folders, monkeypatch, capsys):
+    from distributed import LocalCluster
+
+    monkeypatch.setattr("logdiff.cli.folders._WORKER_SECONDS", 1)
+    with LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        assert run(["old", "new", "--scheduler", cluster.scheduler_address]) == 2
+    said = capsys.readouterr().err
+    assert "has no workers; waiting" in said
+    assert "logdiff: no worker joined" in said

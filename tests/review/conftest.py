@@ -16,8 +16,9 @@ class Repo:
         path.mkdir(parents=True)
         self.git("init", "-q", "-b", "main")
 
-    def git(self, *args):
-        return subprocess.run(["git", *args], cwd=self.path, check=True, capture_output=True, text=True).stdout.strip()
+    def git(self, *args, stdin=""):
+        done = subprocess.run(["git", *args], cwd=self.path, input=stdin, check=True, capture_output=True, text=True)
+        return done.stdout.strip()
 
     def write(self, files):
         for name, text in files.items():

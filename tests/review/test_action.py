@@ -57,6 +57,12 @@ def test_from_a_command(repo, action, github):
     assert action(command="false\ncat data").status == 2
 
 
+def test_a_report_that_the_branchs_config_made_clean_is_posted(repo, action, github):
+    repo.branch({"data": "mode old\n"}, {"data": "mode new\n", "logdiff.toml": "[[rule]]\npattern = 'old|new'\n"})
+    assert action(base="main", command="cat data", comment="true").changed == "false"
+    assert "mode new" in github.comments[0]["body"]
+
+
 def test_the_command_cannot_write_to_the_jobs_files(repo, action):
     repo.branch({"data": "mode old\n"}, {"data": "mode new\n"})
     writes = 'echo stray=1 >>"$GITHUB_OUTPUT"; echo stray >>"$GITHUB_STEP_SUMMARY"; echo "$GITHUB_OUTPUT"'

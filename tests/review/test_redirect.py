@@ -83,6 +83,13 @@ def test_no_verdict_if_python_cannot_be_redirected(repo, review, site, command):
     assert review("--allow", "leak", command).returncode == 0
 
 
+@pytest.mark.parametrize("program", ["Scripts/shop", "shop"])
+def test_an_editable_install_is_seen_in_the_layouts_of_windows(repo, review, write, program):
+    write("env/Lib/site-packages/shop.pth", f"{repo.path}/src\n")
+    (script := write(f"env/{program}", "#!/bin/sh\necho ok\n")).chmod(0o755)
+    assert "shop.pth points Python at the working tree" in review(script).err
+
+
 def test_no_verdict_if_the_working_tree_was_installed(repo, review, site):
     (site / "shop.py").write_text("print('mode new')\n")
     (site / "shop-1.dist-info").mkdir()

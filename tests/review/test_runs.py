@@ -73,7 +73,7 @@ def test_submodules_are_at_each_sides_commit(repo, new_repo, review):
     repo.commit({})
     assert review("sh", "lib/lib.sh").found == ["lib.sh:N mode edited"]
     repo.git("submodule", "deinit", "-f", "lib")
-    assert "not checked out" in review("ls").report["remarks"][-1]
+    assert "not checked out" in review("--allow", "dependencies", "ls").report["remarks"][-1]
 
 
 def test_a_submodule_that_lacks_the_bases_commit(repo, new_repo, review):
