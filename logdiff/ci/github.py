@@ -79,9 +79,8 @@ class GitHub:
             return None
         query = urlencode({"state": "all", "head": f"{run['head_repository']['owner']['login']}:{run['head_branch']}"})
         with unless_refused(403):  # the token need not be allowed to read pull requests
-            pulls = list(self.api.pages(f"{self._repository}/pulls?{query}"))
-            for pull in sorted(pulls, key=lambda pull: pull["head"]["sha"] != run["head_sha"]):
-                return str(pull["base"]["ref"])
+            if pulls := list(self.api.pages(f"{self._repository}/pulls?{query}")):
+                return str(max(pulls, key=lambda pull: pull["head"]["sha"] == run["head_sha"])["base"]["ref"])
         return None
 
 

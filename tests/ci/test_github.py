@@ -57,6 +57,12 @@ def test_the_base_branch(run, base, github, ci):
     assert ci(github.failed(**run)).runs == [runs[base]]
 
 
+def test_a_token_that_may_not_read_pull_requests_gets_the_default_branch(github, ci):
+    wanted = github.passed(1)
+    github.scripted["/pulls"] = [(403, {}, {"message": "Resource not accessible by integration"})]
+    assert ci(github.failed(event="pull_request", owner="stranger", base="release")).runs == [wanted]
+
+
 def test_a_given_base_is_the_only_one(github, ci, refusal):
     github.passed(1)
     wanted = github.passed(2, branch="a&b/c")
