@@ -17,13 +17,16 @@ from logdiff.config import load_config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.post.annotations import annotate
+from logdiff.post.job_log import say
 from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
+from logdiff.review.git import is_bisecting
 from logdiff.review.hidden import base_config
 from logdiff.review.runs import Plan, Runner
 from logdiff.review.verdict import report_on
 
 _FORMAT = click.Choice(FORMATS)
+_SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
 
 
 @click.command("review", context_settings={"allow_interspersed_args": False})
@@ -52,18 +55,28 @@ _FORMAT = click.Choice(FORMATS)
 @comparison_options
 @rule_options
 @output_options
-def command(
-    words: tuple[str, ...], format_name: str, also: tuple[tuple[str, str], ...], allow: tuple[str, ...], **options: Any
-) -> int:
+def command(**options: Any) -> int:
     """Run a command on the merge base and on your working tree, and show what it did differently.
 
-    Each run gets a fresh temporary copy, without the files that Git ignores. A COMMAND in quotes runs in the shell.
+    Each run gets a fresh temporary copy, without the files that Git ignores. A COMMAND in quotes runs in sh.
 
     \b
     Examples:
       logdiff review --base main -- python tune.py
       logdiff review --base main --setup make --also markdown report.md -- './server --selftest | sort'
     """
+    try:
+        return _review(**options)
+    except LogdiffError as error:
+        if not is_bisecting():
+            raise
+        say(f"logdiff: {error}")
+        return _SKIP
+
+
+def _review(
+    words: tuple[str, ...], format_name: str, also: tuple[tuple[str, str], ...], allow: tuple[str, ...], **options: Any
+) -> int:
     output = Output(options, format_name=format_name, also=[path for _, path in also])
     view = View(options.pop("context"), options.pop("raw"))
     plan = Plan(
@@ -87,6 +100,8 @@ def command(
     report = report_for(view_for(format_name, view))
     annotate(report)
     output.write(render(report, format_name, output.style))
+    if runs.setup_failed and is_bisecting():
+        return _SKIP
     return DIFFERENT if report.failed else SAME
 
 

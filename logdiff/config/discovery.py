@@ -62,6 +62,10 @@ def _settings(path: str) -> Mapping[str, Any] | None:
         raise LogdiffError(f"{path}: is not valid TOML: {error}") from error
     if not shared and "tool" not in document:
         return document
+    if "logdiff" in document:
+        raise LogdiffError(f"{path}: [logdiff] must be written as [tool.logdiff]")
+    if os.path.basename(path) == FILE_NAME and (strays := sorted(document.keys() - {"tool"})):
+        raise LogdiffError(f"{path}: {strays[0]} lies outside [tool.logdiff]; put all settings inside it, or none")
     settings: Mapping[str, Any] | None = Table(Table(document, path).get("tool", dict, {}), path).get("logdiff", dict)
     return settings
 

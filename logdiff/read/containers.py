@@ -76,7 +76,7 @@ def _cri(line: bytes) -> Piece | None:
     if not (record := _CRI.match(line)):
         return None
     stamp, stream, tag = record.groups()
-    return Piece(b"%s %s F " % (stamp, stream), line[record.end() :], stream, True, tag == b"F")
+    return Piece(b"%s %s F " % (stamp, stream), line[record.end() :].removesuffix(b"\r"), stream, True, tag == b"F")
 
 
 def _gitlab(line: bytes) -> Piece | None:

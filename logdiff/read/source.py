@@ -81,6 +81,8 @@ def _unwrapped(log: Log) -> Log:
     """The log itself, unless it is made of records. A line's pieces may lie far apart, so those are read at once."""
     texts = (text.removeprefix(BOM_UTF8).lstrip(b"\0") for _, text in log.raw_blocks())
     head = next(texts, b"")
+    if b"\n" not in head:
+        head = head.replace(b"\r", b"\n")
     if not (parse := format_of(head)):
         return log
     # A piece may end in a carriage return of its own, so one is a line's end only if every line has it.

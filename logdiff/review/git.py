@@ -82,6 +82,10 @@ def current_repository() -> Repository:
         raise LogdiffError(f"run review in a Git working tree ({error})") from error
 
 
+def is_bisecting() -> bool:
+    return Repository(Path.cwd()).git_path("BISECT_START").is_file()
+
+
 def merge_base(repository: Repository, ref: str) -> str:
     if not repository.commit("HEAD"):
         raise LogdiffError("this branch has no commit yet, and so no base; commit first")

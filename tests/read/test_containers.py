@@ -48,6 +48,13 @@ def test_pieces_are_joined_within_their_own_stream(wrap, save):
     assert lines_of(save("\n".join(records) + "\n")) == ["make all", "no rule", "", "", "cut sho"]
 
 
+@pytest.mark.parametrize("wrap", [cri, docker])
+@pytest.mark.parametrize("ends", [("\r", "\r"), ("\r\n", "\n")])
+def test_other_line_ends(wrap, ends):
+    records = wrap("stdout", "make ", True, False), wrap("stdout", "all", False, True)
+    assert lines_of("".join(map(str.__add__, records, ends))) == ["make all", ""]
+
+
 @each_format
 def test_pieces_are_joined_across_blocks(wrap, write):
     count = 3 * BLOCK_BYTES // 100
