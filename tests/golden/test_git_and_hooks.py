@@ -23,7 +23,7 @@ def init(folder="."):
     ("setting", "command", "shown"),
     [
         ("diff.logdiff.command 'logdiff git-diff'", "git diff", "64 → 0"),
-        ("diff.logdiff.textconv 'logdiff normalize --'", "git diff", "+<TIMESTAMP> sent 0 rows"),
+        ("diff.logdiff.textconv 'logdiff normalize --golden --'", "git diff", "+<TIMESTAMP> sent 0 rows"),
         ('difftool.logdiff.cmd \'logdiff --no-pager -- "$LOCAL" "$REMOTE"\'', "git difftool -y -t logdiff", "64 → 0"),
     ],
 )

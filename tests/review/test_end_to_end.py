@@ -1,8 +1,12 @@
 """A branch makes TVM's scheduler change: lines shift, `Build errors` appears, and 64 becomes `0 valid`."""
 
 import json
+import os
+import re
+import subprocess
 
 import pytest
+import yaml
 
 from logdiff.render import FORMATS
 
@@ -85,3 +89,18 @@ def test_posted_once_and_then_updated(cli, repo, address, github):
     repo.commit({SOURCE: AFTER.replace("return samples", "return 3")})
     assert "64 → 61 valid" in review_and_comment()
     assert github.writes == ["POST", "PATCH"]
+
+
+@pytest.mark.parametrize("merged_results", [False, True])
+def test_the_gitlab_recipe_blames_the_branch_for_its_own_commits_only(root, repo, gitlab, merged_results):
+    [recipe] = re.findall(r"(?ms)^# \.gitlab-ci\.yml\n(.*?)^```", (root / "docs/pull-requests.md").read_text("utf-8"))
+    tune = "print(open('ours').read(), open('theirs').read())"
+    repo.branch({"tune.py": tune, "ours": "mode old\n", "theirs": "lease short\n"}, {"ours": "mode new\n"})
+    job = {"CI_MERGE_REQUEST_DIFF_BASE_SHA": repo.git("rev-parse", "main"), "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": ""}
+    if merged_results:
+        repo.git("checkout", "-q", "main")
+        job["CI_MERGE_REQUEST_TARGET_BRANCH_SHA"] = repo.commit({"theirs": "lease long\n"})
+        repo.git("merge", "-q", "--no-edit", "topic")
+    for line in yaml.safe_load(recipe)["logdiff"]["script"][1:]:
+        subprocess.run(line, shell=True, env=os.environ | job, check=True)
+    assert "logdiff: 1 change" in gitlab.comments[0]["body"]
