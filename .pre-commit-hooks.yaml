@@ -6,6 +6,8 @@
   language: python
   always_run: true
   require_serial: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: "3.2.0"
 - id: logdiff-normalize
   name: logdiff normalize
   description: Rewrite sample logs in the golden format, without their noise and secrets.
@@ -13,3 +15,5 @@
   args: [--]
   language: python
   files: \.log$
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: "3.2.0"

@@ -18,26 +18,34 @@ def rewrite(path: str, config: Config, force: bool) -> bool:
     if not os.path.isfile(path) or path.endswith((".gz", ".bz2", ".xz", ".zst")):
         raise LogdiffError(f"{path}: only a plain file that exists can be rewritten in place")
     text = record(open_file(path, config.encoding), config)
-    if Path(path).read_bytes().replace(b"\r\n", b"\n") == text.encode():
+    if _with_line_feeds(Path(path).read_bytes()) == text.encode():
         return False
     if not force and not _git_can_restore(os.path.realpath(path)):
-        raise LogdiffError(f"{path}: Git could not restore the original; stage it with git add first, or pass --force")
+        raise LogdiffError(
+            f"{path}: Git could not restore the original, as it is not staged or a filter alters it; "
+            "stage it with git add first, or pass --force"
+        )
     write_atomically(path, text)
     return True
 
 
 def _git_can_restore(path: str) -> bool:
-    """Hashes are compared, because `git diff` may be set up to look through logdiff itself."""
+    """Whether a checkout would give these bytes. `git diff` and hashes cannot tell, as they look through filters."""
 
-    def git(*args: str) -> list[bytes]:
+    def git(*args: str) -> bytes:
         # In a hook, Git names its index by a path that holds only in the folder where the hook started.
         folder = None if "GIT_INDEX_FILE" in os.environ else os.path.dirname(path)
-        return subprocess.run(
-            ["git", "--literal-pathspecs", *args, "--", path], cwd=folder, capture_output=True
-        ).stdout.split()
+        return subprocess.run(["git", "--literal-pathspecs", *args], cwd=folder, capture_output=True, check=True).stdout
 
     try:
-        staged = git("ls-files", "--stage")[1:2]
-        return bool(staged) and staged == git("hash-object")
-    except FileNotFoundError:
+        entry, _, name = os.fsdecode(git("ls-files", "--stage", "--full-name", "-z", "--", path)).partition("\t")
+        if not entry:
+            return False
+        restored = git("cat-file", "--filters", "--path=" + name.partition("\0")[0], entry.split()[1])
+    except (FileNotFoundError, subprocess.CalledProcessError):
         return False
+    return _with_line_feeds(restored) == _with_line_feeds(Path(path).read_bytes())
+
+
+def _with_line_feeds(content: bytes) -> bytes:
+    return content.replace(b"\r\n", b"\n")

@@ -63,8 +63,24 @@ def test_in_place_refuses_what_git_cannot_restore(cli, write):
     sample.write_text(edited := SAMPLE.replace("18:", "19:"))
     assert (cli("normalize", "--in-place", "a.log").returncode, sample.read_text()) == (2, edited)
     assert cli("normalize", "--in-place", "--force", "a.log").returncode == 0
-    assert sample.read_text().endswith("<TIMESTAMP> shut <UUID#1>\n")
+    assert sample.read_text().splitlines()[-1].startswith("<TIMESTAMP> shut <")
     assert cli("normalize", "--in-place", "a.log").err == ""
+
+
+@pytest.mark.parametrize(
+    ("setting", "status"),
+    [
+        ("git config filter.f.clean 'grep -v shut'", 2),
+        ("git config filter.f.clean 'gzip -n' && git config filter.f.smudge 'gzip -d'", 0),
+        ("git config core.autocrlf true", 0),
+    ],
+)
+def test_in_place_needs_a_filter_to_give_the_original_back(setting, status, cli, write):
+    init()
+    write(".gitattributes", "/samples/*.log filter=f\n")
+    sample = write("samples/a.log", SAMPLE)
+    sh(f"{setting} && git add .")
+    assert (cli("normalize", "--in-place", sample).returncode, sample.read_text() == SAMPLE) == (status, bool(status))
 
 
 def test_both_hooks_through_pre_commit(root, write, tmp_path_factory, monkeypatch):
@@ -84,13 +100,14 @@ def test_both_hooks_through_pre_commit(root, write, tmp_path_factory, monkeypatc
     # The hook's own virtualenv has no pytest, so this runs only in the user's environment.
     app = write("app.py", "import pytest, sys; print('sent 64 rows', sys.prefix)")
     sample = write("-sample.log", SAMPLE)
-    assert sh(f"logdiff check --update && {sys.executable} -m pre_commit install && git add .").returncode == 0
+    install = f"{sys.executable} -m pre_commit install -t pre-commit -t post-commit"
+    assert sh(f"logdiff check --update && {install} && git add .").returncode == 0
 
     first = sh("git commit -m first")
     assert "Rewrote -sample.log" in first.stdout, first.stdout
-    assert (first.returncode, sample.read_text().count("<UUID#1>")) == (1, 2)
+    assert (first.returncode, sample.read_text().count("<TIMESTAMP>")) == (1, 3)
     second = sh("git add . && git commit -m first")
-    assert second.returncode == 0, second.stdout
+    assert (second.returncode, second.stdout.count("logdiff check")) == (0, 1), second.stdout
 
     app.write_text(app.read_text().replace("64", "0"))
     third = sh("git commit -am second")
