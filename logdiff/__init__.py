@@ -6,15 +6,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from logdiff.api import Report, compare, normalize
     from logdiff.errors import LogdiffError
-    from logdiff.golden.assertion import check_golden
+    from logdiff.golden.assertion import capture_golden, check_golden
     from logdiff.report import Change, Note
 
 __version__ = "0.1.0"
-__all__ = ["Change", "LogdiffError", "Note", "Report", "check_golden", "compare", "normalize"]
+__all__ = ["Change", "LogdiffError", "Note", "Report", "capture_golden", "check_golden", "compare", "normalize"]
 
 _HOMES = {
     "compare": "api",
     "normalize": "api",
+    "capture_golden": "golden.assertion",
     "check_golden": "golden.assertion",
     "LogdiffError": "errors",
     "Change": "report",

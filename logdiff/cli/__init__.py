@@ -20,7 +20,7 @@ from logdiff.post.job_log import say
 SAME, DIFFERENT, TROUBLE = 0, 1, 2
 _INTERRUPTED, _BROKEN_PIPE = 130, 141  # as a shell reports these two signals
 
-_COMMANDS = ("diff", "normalize", "rules", "learn", "check", "review", "ci", "comment", "git-diff")
+_COMMANDS = ("diff", "normalize", "rules", "learn", "check", "accept", "review", "ci", "comment", "git-diff")
 
 
 class _Commands(click.Group):

@@ -17,6 +17,7 @@ from logdiff.config import FILE_NAME, Check, Config, load_config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.golden.checks import Result, run_checks, triggered_by
+from logdiff.golden.distinct import findings, summary
 from logdiff.render import Style, junit, prose, render
 from logdiff.render.terminal import Piece, paint
 
@@ -51,8 +52,12 @@ def command(
       logdiff check tune
     """
     # A pager would hold back the results of a long run.
-    output = Output(options | {"no_pager": True}, format_name="text")
+    output = Output(options | {"no_pager": True}, format_name="text", also=[junit_path] if junit_path else [])
     config = load_config(options["config"])
+    goldens = {os.path.realpath(check.golden) for check in config.checks}  # which need not exist yet
+    for path in output.paths:
+        if os.path.realpath(path) in goldens:
+            raise LogdiffError(f"{path}: is a golden file, and would be overwritten")
     checks = _triggered(names, config) if files else _named(names, config)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the commands are stopped too
     results: list[Result] = []
@@ -61,6 +66,8 @@ def command(
         for result in run_checks(checks, config, update, runs, jobs):
             results.append(result)
             yield from _describe(result, output.style, update)
+        if not update:
+            yield from _summary(results)
         counts = Counter(map(_status, results))
         yield (
             f"{prose.count(len(results), 'check')}: "
@@ -69,7 +76,7 @@ def command(
 
     output.write(lines())
     if junit_path:
-        write_atomically(junit_path, junit.suite(list(map(_case, results))) + "\n")
+        write_atomically(junit_path, junit.suite([_case(result, update) for result in results]) + "\n")
     statuses = set(map(_status, results))
     # pre-commit does not notice a new file by itself.
     failing = {"failed", "missing", *(("recorded", "updated") if "PRE_COMMIT" in os.environ else ())}
@@ -97,13 +104,13 @@ def _status(result: Result) -> str:
     return result.verdict.status if result.verdict else "error"
 
 
-def _message(result: Result) -> str:
+def _message(result: Result, update: bool) -> str:
     golden = os.path.relpath(result.check.golden)
     learned = f", and learned {prose.count(result.learned, 'rule')}" * bool(result.learned)
     return {
         "error": result.trouble,
         "missing": f"there is no {golden}",
-        "failed": f"differs from {golden}",
+        "failed": "its runs differ" if update else f"differs from {golden}",
         "recorded": f"wrote {golden}{learned}",
         "updated": f"wrote {golden}{learned}",
         "passed": f"{result.seconds:.1f}s{learned}",
@@ -113,20 +120,32 @@ def _message(result: Result) -> str:
 def _describe(result: Result, style: Style, update: bool) -> Iterator[str]:
     status, verdict = _status(result), result.verdict
     look = "error" if not verdict or verdict.failed else "added"
-    pieces = [Piece(f"{status:8} ", look), Piece(result.check.name, "bold"), Piece(f"  {_message(result)}", "dim")]
+    pieces = [
+        Piece(f"{status:8} ", look),
+        Piece(result.check.name, "bold"),
+        Piece(f"  {_message(result, update)}", "dim"),
+    ]
     yield paint(pieces, style) + "\n"
     if verdict and verdict.report and verdict.report.changes:
         yield from ["\n", *render(verdict.report, "text", style), "\n"]
     if verdict and verdict.failed:
         accept = f"To accept it, run: logdiff check --update {shlex.quote(result.check.name)}"
-        advice = "The runs differ among themselves in a way that cannot be learned." if update else accept
+        advice = "The runs differ in a way that cannot be learned, so nothing was written." if update else accept
         yield paint([Piece(advice)], style) + "\n"
 
 
-def _case(result: Result) -> junit.Case:
+def _summary(results: Sequence[Result]) -> Iterator[str]:
+    failed = [(result.check.golden, result.verdict) for result in results if _status(result) == "failed"]
+    found = [each for path, verdict in failed if verdict and verdict.report for each in findings(path, verdict.report)]
+    if found:
+        yield from (f"{line}\n" for line in ("", *summary(found)))
+
+
+def _case(result: Result, update: bool) -> junit.Case:
     verdict = result.verdict
     if not verdict:
         return junit.Case(result.check.name, "error", result.trouble)
+    message = _message(result, update)
     return junit.Case(
-        result.check.name, "failure" if verdict.failed else "passed", _message(result), verdict.report, result.seconds
+        result.check.name, "failure" if verdict.failed else "passed", message, verdict.report, result.seconds
     )

@@ -7,15 +7,20 @@ import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 from logdiff.config import Check, Config
 from logdiff.errors import LogdiffError
-from logdiff.golden.store import Verdict, verify
+from logdiff.golden.guard import Guard
+from logdiff.golden.kept import Recipe, own_shelf
+from logdiff.golden.store import Verdict, as_golden, assess
 from logdiff.learn.reruns import learn_rules
 from logdiff.learn.toml import add_to_config
+from logdiff.read.source import open_log
+from logdiff.redaction import redacted
 from logdiff.run import Run, run_command
 
 
@@ -54,46 +59,56 @@ class _Runner:
     def __init__(self, config: Config, update: bool, runs: int) -> None:
         self.config, self.update, self.runs = config, update, runs
         self.cancelled = threading.Event()
-        self._config_file = threading.Lock()
+        self._guard = Guard(check.golden for check in config.checks)
 
     def result(self, check: Check) -> Result:
+        config = self.config.for_check(check)
         try:
-            return self._result(check, self.config.for_check(check))
-        except LogdiffError as error:
-            return Result(check, None, str(error).removeprefix(f"{check.name}: "))
+            return self._result(check, config)
+        except LogdiffError as error:  # which may quote the command, or what the shell said of it
+            trouble = "".join(redacted(open_log(str(error).removeprefix(f"{check.name}: ")), config))
+            return Result(check, None, trouble.rstrip("\n"))
 
     def _result(self, check: Check, config: Config) -> Result:
+        """Nothing is written until every run is known to match what would be."""
+        shelf = own_shelf(config.root, check.golden)
+        shelf.discard(check.golden)
         runs = [self._run(check, config) for _ in range(self.runs)]
         if len({run.status for run in runs}) > 1 and self.update:
             raise LogdiffError("the exit status differs from run to run, so nothing was recorded")
-        learned = learn_rules([run.log for run in runs], config) if self.update and len(runs) > 1 else []
-        if learned:
-            assert config.path
-            with self._config_file:
+        logs, seconds = [run.log for run in runs], sum(run.seconds for run in runs)
+        learned = learn_rules(logs, config) if self.update and len(logs) > 1 else []
+        config = config._replace(user_rules=(*config.user_rules, *learned))
+        golden = self._guard.golden(check.golden)
+        first = assess(golden, logs[0], config, self.update)
+        if first.text:
+            golden = as_golden(first.text, check.golden)
+        for log in logs:
+            verdict = first if log is logs[0] else assess(golden, log, config, update=False)
+            if verdict.failed:
+                if not self.update:
+                    with suppress(LogdiffError):  # a checkout that is read-only must not hide the verdict
+                        shelf.keep(check.golden, golden, log, config, Recipe(check=check.name))
+                return Result(check, verdict, seconds=seconds)
+        with self._guard.replacing(check.golden, first.text):
+            if learned:
+                assert config.path
                 add_to_config(config.path, [rule._replace(check=check.name) for rule in learned])
-            config = config._replace(user_rules=(*config.user_rules, *learned))
-        verdicts = [verify(check.golden, run.log, config, self.update and run is runs[0]) for run in runs]
-        verdict = next((verdict for verdict in verdicts if verdict.failed), verdicts[0])
-        return Result(check, verdict, seconds=sum(run.seconds for run in runs), learned=len(learned))
+        return Result(check, first, seconds=seconds, learned=len(learned))
 
     def _run(self, check: Check, config: Config) -> Run:
         if self.cancelled.is_set():
             raise LogdiffError("cancelled")
-        golden = Path(check.golden)
-        before = golden.read_bytes() if golden.is_file() else None
-        run = run_command(
-            check.run,
-            check.name,
-            folder=check.folder,
-            environment=_users_environment() | dict(check.env),
-            timeout=check.timeout,
-            encoding=config.encoding,
-            cancelled=self.cancelled,
-        )
-        if before != (golden.read_bytes() if golden.is_file() else None):
-            if before is not None:
-                golden.write_bytes(before)
-            raise LogdiffError("the command wrote to its own golden file, so the check could never fail")
+        with self._guard.watching(check.golden):
+            run = run_command(
+                check.run,
+                check.name,
+                folder=check.folder,
+                environment=_users_environment() | dict(check.env),
+                timeout=check.timeout,
+                encoding=config.encoding,
+                cancelled=self.cancelled,
+            )
         if not run.printed and not check.allow_empty:
             raise LogdiffError(
                 f"the command printed nothing and ended with {run.status}; if that is right, set allow-empty"

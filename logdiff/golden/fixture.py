@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import logging
 import os
 import re
@@ -17,8 +18,10 @@ import pytest
 from logdiff.api import resolve_config
 from logdiff.config import Config, load_config
 from logdiff.errors import LogdiffError
-from logdiff.golden.assertion import ACCEPT, judge
+from logdiff.golden.assertion import complaint, judge
 from logdiff.golden.capture import Capture
+from logdiff.golden.distinct import findings
+from logdiff.golden.kept import Recipe, Shelf, own_shelf
 from logdiff.golden.ledger import Ledger, folder_of
 from logdiff.golden.record import record
 from logdiff.golden.store import save
@@ -51,7 +54,9 @@ class GoldenLog:
         """
         __tracebackhide__ = True
         try:
-            problem = self._check(self._captured(level, loggers) if log is None else log, name, allow_empty, settings)
+            problem = self._check(
+                self.capture.text(level, loggers) if log is None else log, name, allow_empty, settings
+            )
         except LogdiffError as error:
             problem = str(error)
         if problem:
@@ -61,29 +66,39 @@ class GoldenLog:
         """Forget what the test has logged and printed so far."""
         self.capture.clear()
 
-    def _captured(self, level: int | str, loggers: str | Sequence[str] | None) -> str:
-        number = logging.getLevelNamesMapping().get(level.upper()) if isinstance(level, str) else level
-        if number is None:
-            raise LogdiffError(f"unknown logging level {level!r}")
-        return self.capture.text(number, [loggers] if isinstance(loggers, str) else loggers)
-
     def _check(self, source: Source, name: str | None, allow_empty: bool, settings: dict[str, Any]) -> str:
-        options = self._item.config
-        project = settings.pop("config", None) or _project_config(options.rootpath, options.option.basetemp)
-        config = resolve_config(project, **settings)
-        path = self._path(name)
+        """What is wrong, if anything."""
+        options, path = self._item.config, str(self._path(name))
+        recipe = Recipe([_base_temp_settings(options.option.basetemp), settings])
+        config = settings.pop("config", None) or _project_config(options.rootpath)
+        for each in recipe.settings:
+            config = resolve_config(config, **each)
         log = open_log(source, config.encoding, "this run")
-        self._ledger.used.add(str(path))
-        verdict, problem = judge(str(path), log, config, options.option.logdiff_update, allow_empty)
-        if verdict.status in ("recorded", "updated"):
-            self._ledger.written.add(str(path))
-        if problem and options.option.logdiff_save:
-            place = os.path.relpath(path, options.rootpath).replace("..", "__")
-            saved = options.invocation_params.dir / options.option.logdiff_save / place
+        self._ledger.used.add(path)
+        shelves = self._shelves(path)
+        verdict = judge(path, log, config, options.option.logdiff_update, allow_empty, shelves, recipe)
+        if verdict.text:
+            self._ledger.written.add(path)
+        if not verdict.failed:
+            return ""
+        if verdict.report:
+            self._ledger.findings.update(map(json.dumps, findings(path, verdict.report)))
+        test = "::".join([os.path.relpath(self._item.path, options.invocation_params.dir), *self._parts()])
+        problem = complaint(path, verdict, f"run: pytest --logdiff-update {shlex.quote(test)}")
+        for saved in (shelf.place(path) for shelf in shelves if not shelf.is_own):
             save(str(saved), record(log, config))
             problem += f"\nThis run's log is saved as {saved}"
-        test = shlex.quote("::".join([os.path.relpath(self._item.path, options.invocation_params.dir), *self._parts()]))
-        return problem.replace(ACCEPT, f"run: pytest --logdiff-update {test}")
+        return problem
+
+    def _shelves(self, path: str) -> list[Shelf]:
+        options = self._item.config
+        own = own_shelf(options.rootpath, path)
+        if not options.option.logdiff_save:
+            return [own]
+        named = Shelf(own.root, options.invocation_params.dir / options.option.logdiff_save)
+        if named.place(path).resolve() == Path(path).resolve():
+            raise LogdiffError("--logdiff-save needs a folder of its own, or it would overwrite the golden files")
+        return [own, named]
 
     def _path(self, name: str | None) -> Path:
         if name is not None and name in self._names:
@@ -109,10 +124,14 @@ def file_stem(test: str, check: str = "") -> str:
 
 
 @cache
-def _project_config(root: Path, base_temp: str | None) -> Config:
-    config = load_config(start=str(root))
+def _project_config(root: Path) -> Config:
+    return load_config(start=str(root))
+
+
+def _base_temp_settings(base_temp: str | None) -> dict[str, Any]:
+    """Write tmp_path as it is by default, wherever --basetemp or pytest-xdist put it."""
     if not base_temp:
-        return config
-    # Write tmp_path as it is by default, wherever --basetemp or pytest-xdist put it.
-    rule = {"name": "basetemp", "pattern": re.escape(str(base_temp)), "placeholder": "/tmp/pytest-of-<TMP>"}
-    return config.updated({"rule": [rule]}, "--basetemp")
+        return {}
+    return {
+        "rules": [{"name": "basetemp", "pattern": re.escape(str(base_temp)), "placeholder": "/tmp/pytest-of-<TMP>"}]
+    }

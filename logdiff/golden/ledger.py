@@ -1,4 +1,4 @@
-"""Keep track of which golden files a pytest run used, and of which it could have used."""
+"""Keep track of which golden files a pytest run used, of what it found, and of which files it could have used."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ class Ledger:
     def __init__(self) -> None:
         self.used: set[str] = set()
         self.written: set[str] = set()
+        self.findings: set[str] = set()  # each as JSON
         self.folders: set[str] = set()  # that were searched for tests as a whole
         self.modules: set[str] = set()
         self.tests: set[str] = set()  # each as its module, a line feed and its id

@@ -11,35 +11,58 @@ from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.golden.record import record
 from logdiff.golden.update import updated
-from logdiff.mask import tags
 from logdiff.read.log import Log
-from logdiff.read.source import open_file
+from logdiff.read.source import Source, open_log
 from logdiff.report import Report
+
+_HEADER_START = "# logdiff golden "
 
 
 class Verdict(NamedTuple):
     status: Literal["passed", "failed", "missing", "recorded", "updated"]
     report: Report | None = None
+    text: str | None = None  # what an update makes of the golden file
 
     @property
     def failed(self) -> bool:
         return self.status in ("failed", "missing")
 
 
-def verify(path: str, log: Log, config: Config, update: bool) -> Verdict:
-    """Nothing is written without `update`, nor with it if nothing changed."""
-    if not os.path.exists(path):
-        if update:
-            save(path, record(log, config))
-        return Verdict("recorded" if update else "missing")
-    if os.path.isfile(log.name) and os.path.samefile(log.name, path):
-        raise LogdiffError(f"{path}: the log and its golden file are one file, so the check could never fail")
-    golden = _open_golden(path)
+def assess(golden: Log | None, log: Log, config: Config, update: bool) -> Verdict:
+    """Writes nothing. The verdict has a text only with `update`, and only if something changed."""
+    if golden is None:
+        return Verdict("recorded", text=record(log, config)) if update else Verdict("missing")
+    if os.path.isfile(log.name) and os.path.exists(golden.name) and os.path.samefile(log.name, golden.name):
+        raise LogdiffError(f"{golden.name}: the log and its golden file are one file, so the check could never fail")
     report = compare_logs(golden, log, config)
     if update and report.changes and (text := updated(golden, log, config)):
-        save(path, text)
-        return Verdict("updated", report)
+        return Verdict("updated", report, text)
     return Verdict("failed" if report.failed else "passed", report)
+
+
+def read_bytes(path: str) -> bytes | None:
+    """None if there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise LogdiffError(f"{path}: {error.strerror}") from error
+
+
+def open_golden(path: str) -> Log | None:
+    content = read_bytes(path)
+    return None if content is None else as_golden(content, path)
+
+
+def as_golden(content: Source, path: str) -> Log:
+    golden = open_log(content, name=path)
+    if not golden.sample(1, 100).startswith(_HEADER_START.encode()):
+        raise LogdiffError(
+            f"{path}: is no golden file, as it does not start with {_HEADER_START.strip()!r}; delete it to record one"
+        )
+    return golden
 
 
 def save(path: str, text: str) -> None:
@@ -48,12 +71,3 @@ def save(path: str, text: str) -> None:
     except OSError as error:
         raise LogdiffError(f"{path}: cannot be written: {error.strerror}") from error
     write_atomically(path, text)
-
-
-def _open_golden(path: str) -> Log:
-    golden = open_file(path)
-    if not tags.is_golden(golden.sample(1, 100)):
-        raise LogdiffError(
-            f"{path}: is no golden file, as it does not start with {tags.HEADER!r}; delete it to record one"
-        )
-    return golden

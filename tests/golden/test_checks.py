@@ -15,7 +15,7 @@ def test_output_and_exit_status_are_both_pinned(cli, config, write):
     write("tune.sh", "date; echo tuned >&2")
     assert (cli("check").returncode, os.path.exists("gold")) == (1, False)
     assert cli("check", "--update").returncode == 0
-    assert Path("gold/tune.golden").read_text() == "# logdiff golden 1\n<TIMESTAMP>\ntuned\n[exit status 0]\n"
+    assert Path("gold/tune.golden").read_text().partition("\n")[2] == "<TIMESTAMP>\ntuned\n[exit status 0]\n"
     assert cli("check", "tune").returncode == 0
     write("tune.sh", "date; echo tuned >&2; exit 3")
     done = cli("check")
@@ -61,6 +61,55 @@ def test_a_command_that_writes_its_own_golden_file_is_refused(cli, config, write
     golden = write("golden/a.golden", "# logdiff golden 1\nok\n")
     config('name = "a"\nrun = "echo broken | tee golden/a.golden"')
     assert (cli("check").returncode, golden.read_text()) == (2, "# logdiff golden 1\nok\n")
+
+
+def snapshot():
+    return {path: path.read_bytes() for path in Path().rglob("*") if path.suffix in (".golden", ".toml")}
+
+
+@pytest.mark.parametrize("options", [[], ["--update"]], ids=str)
+@pytest.mark.parametrize("ending", ["echo built", "sleep 60"])
+def test_a_command_that_deletes_the_golden_folder_loses_nothing(ending, options, cli, config, write):
+    config('name = "a"\nrun = "sh build.sh"\ntimeout = 1', 'name = "b"\nrun = "echo b"')
+    write("build.sh", "echo built")
+    cli("check", "--update")
+    before = snapshot()
+    write("build.sh", f"rm -r golden; {ending}")
+    assert (cli("check", "a", *options).returncode, snapshot(), len(before)) == (2, before, 3)
+
+
+@pytest.mark.parametrize("recorded", [True, False])
+def test_an_update_whose_runs_disagree_changes_nothing(recorded, cli, config, write):
+    config('name = "a"\nrun = "sh job.sh"')
+    if recorded:
+        write("job.sh", "echo ready")
+        cli("check", "--update")
+    before = snapshot()
+    write(
+        "job.sh",
+        'echo x >>count; echo "lease $(wc -l <count | sha1sum | cut -c1-12) holds 4 slots"\n'
+        "if [ $(wc -l <count) = 1 ]; then echo 'INFO job passed'; else echo 'ERROR job failed'; fi",
+    )
+    done = cli("check", "--update", "--runs", "2")
+    assert (done.returncode != 0, snapshot()) == (True, before)
+
+
+@pytest.mark.parametrize("target", ["logdiff.toml", "golden/a.golden", "golden/b.golden"])
+def test_junit_overwrites_neither_the_config_nor_a_golden_file(target, cli, config):
+    config('name = "a"\nrun = "echo a"', 'name = "b"\nrun = "echo b"')
+    cli("check", "--update", "a")
+    before = snapshot()
+    done = cli("check", "--update", "--junit", target)
+    assert (done.returncode, snapshot()) == (2, before)
+    assert "would be overwritten" in done.err
+
+
+def test_what_the_shell_says_of_a_missing_command_is_redacted(cli, config):
+    secret = "Zq7" + "xw93Lm" * 3
+    config(f"name = 'a'\nrun = '\"deploy --password={secret}\"'")
+    done = cli("check", "--junit", "out.xml")
+    assert "cannot start" in done.out
+    assert secret not in done.out + done.err + Path("out.xml").read_text()
 
 
 def test_several_runs_learn_the_noise_for_that_check_alone(cli, config, write):

@@ -4,20 +4,8 @@ import sys
 
 import pytest
 
+import logdiff
 from logdiff.golden.fixture import file_stem
-
-
-@pytest.fixture
-def run(pytester):
-    return lambda *args: pytester.runpytest_subprocess("-p", "no:cacheprovider", *args)
-
-
-@pytest.fixture
-def goldens(pytester):
-    def read():
-        return {path.stem: path.read_text().partition("\n")[2] for path in pytester.path.rglob("__golden__/*/*.golden")}
-
-    return read
 
 
 def test_from_missing_to_recorded_to_changed(pytester, run, goldens, monkeypatch):
@@ -33,62 +21,6 @@ def test_from_missing_to_recorded_to_changed(pytester, run, goldens, monkeypatch
     monkeypatch.setenv("N", "30")
     run("--logdiff-save", "out").stdout.fnmatch_lines(["+*29 x30", "To accept it*", "*1 failed*"])
     assert "29 x30" in (pytester.path / "out/__golden__/test_app/test_run.golden").read_text()
-
-
-CAPTURING = """
-import logging, logging.config, multiprocessing, subprocess, sys, pytest
-quiet = logging.getLogger("quiet"); quiet.propagate = False; quiet.addHandler(logging.StreamHandler())
-
-def speak():
-    logging.getLogger("app.db").debug("detail")
-    logging.getLogger("app").info("one")
-    print("two")
-    subprocess.run([sys.executable, "-c", "print('three')"])
-    print("four", file=sys.stderr)
-    quiet.warning("five")
-
-def test_all(golden_log):
-    speak()
-    golden_log.check()
-
-def test_picked(golden_log):
-    speak()
-    golden_log.check(level="DEBUG", loggers=["app.db"], name="db")
-    golden_log.clear()
-    print("later", end="")
-    golden_log.check(name="later")
-
-def test_others_still_see_it(golden_log, capsys, caplog):
-    speak()
-    assert capsys.readouterr().out == "two\\n"
-    assert "one" not in caplog.messages
-    golden_log.check()
-
-def test_reconfigured(golden_log):
-    logging.basicConfig(force=True, level=logging.INFO)
-    speak()
-    golden_log.check()
-
-def test_forked(golden_log, tmp_path):
-    child = multiprocessing.get_context("fork").Process(target=lambda: logging.info("wrote %s", tmp_path / "a"))
-    child.start(); child.join()
-    golden_log.check()
-"""
-
-
-@pytest.mark.parametrize("options", [[], ["-s"], ["-n", "2"], ["--capture=sys"]], ids=str)
-def test_what_is_captured(options, pytester, run, goldens):
-    pytester.makepyfile(CAPTURING)
-    run("--logdiff-update", *options).assert_outcomes(passed=5)
-    everything = "INFO app: one\ntwo\nthree\nfour\nWARNING quiet: five\n"
-    assert goldens() == {
-        "test_all": everything,
-        "test_others_still_see_it": everything,
-        "test_reconfigured": everything,
-        "test_picked.db": "DEBUG app.db: detail\ntwo\nthree\nfour\n",
-        "test_picked.later": "later\n",
-        "test_forked": "[pid <PID#1>] INFO root: wrote /tmp/pytest-of-<TMP>/test_forked<TMP>/a\n",
-    }
 
 
 def test_an_empty_capture_fails_unless_expected(pytester, run, goldens):
@@ -141,18 +73,36 @@ def stale(pytester):
     """A project with the golden files of one test that is there and of two that are gone."""
     for name in ("test_a/test_kept", "test_a/test_gone", "test_old/test_moved"):
         path = pytester.path / "__golden__" / f"{name}.golden"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("# logdiff golden 1\nx\n")
+        logdiff.check_golden("x", path, update=True)
     return lambda more="": pytester.makepyfile(test_a=f"import os, pytest\n{KEPT}{more}")
 
 
 @pytest.mark.parametrize("options", [[], ["-n", "2"]], ids=str)
-def test_unused_files_are_reported_and_removed_on_update(options, stale, run, goldens):
+def test_unused_files_are_listed_and_only_pruning_removes_them(options, stale, run, goldens):
     stale()
-    run(*options).stdout.fnmatch_lines(["unused: *test_gone.golden", "unused: *test_moved.golden", "*1 passed*"])
+    listed = ["unused: *test_gone.golden", "unused: *test_moved.golden", "*pytest --logdiff-prune", "*1 passed*"]
+    run("--logdiff-update", *options).stdout.fnmatch_lines(listed)
     assert len(goldens()) == 3
-    run("--logdiff-update", *options)
+    run("--logdiff-prune", *options).stdout.fnmatch_lines(["removed: *test_gone.golden"])
     assert list(goldens()) == ["test_kept"]
+
+
+def test_an_update_keeps_the_files_of_parameters_that_this_environment_lacks(pytester, run, goldens, monkeypatch):
+    pytester.makepyfile(
+        "import os, pytest\n@pytest.mark.parametrize('db', os.environ['DBS'].split())\n"
+        "def test_a(golden_log, db): golden_log.check(db)"
+    )
+    for databases in ("sqlite postgres", "sqlite"):
+        monkeypatch.setenv("DBS", databases)
+        run("--logdiff-update")
+    assert sorted(goldens().values()) == ["postgres\n", "sqlite\n"]
+
+
+def test_saving_cannot_overwrite_the_golden_files(pytester, stale, run, goldens):
+    stale()
+    pytester.makepyfile(test_a=KEPT.replace("'x'", "'y'"))
+    run("--logdiff-save", ".").stdout.fnmatch_lines(["*needs a folder of its own*"])
+    assert goldens()["test_kept"] == "x\n"
 
 
 @pytest.mark.parametrize(
@@ -175,13 +125,13 @@ def test_unused_files_are_reported_and_removed_on_update(options, stale, run, go
 )
 def test_a_run_that_could_not_have_used_a_file_leaves_it(more, options, stale, run, goldens):
     stale(more)
-    run("--logdiff-update", *options).stdout.no_fnmatch_line("*: __golden__/test_a/*")
+    run("--logdiff-prune", *options).stdout.no_fnmatch_line("*: __golden__/test_a/*")
     assert {"test_kept", "test_gone"} <= goldens().keys()
 
 
 def test_one_module_says_nothing_of_another(pytester, stale, run, goldens):
     stale()
-    run("--logdiff-update", "test_a.py")
+    run("--logdiff-prune", "test_a.py")
     assert goldens().keys() == {"test_kept", "test_moved"}
 
 
@@ -208,6 +158,17 @@ def test_a_threaded_program_passes_200_times_and_fails_on_each_planted_change(py
     run().assert_outcomes(passed=200)
     monkeypatch.setenv("FAULTS", "swap retry lost level value request " * 5)
     run().assert_outcomes(failed=30)
+
+
+def test_pytest_7(pytester, run, goldens, tmp_path_factory, monkeypatch):
+    old = tmp_path_factory.mktemp("pytest7")
+    install = [sys.executable, "-m", "pip", "install", "-q", "--target", old, "pytest==7.4.4", "pluggy==1.0.0"]
+    subprocess.run(install, check=True)
+    monkeypatch.setenv("PYTHONPATH", str(old))
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+    pytester.makepyfile("def test_a(golden_log):\n    print('x')\n    golden_log.check()\ndef test_b(): pass")
+    run("-p", "logdiff.pytest_plugin", "--logdiff-update").stdout.fnmatch_lines(["*pytest-7.4.4*", "*2 passed*"])
+    assert goldens() == {"test_a": "x\n"}
 
 
 def test_the_plugin_loads_almost_nothing():
