@@ -19,6 +19,7 @@ class View(NamedTuple):
     raw: bool = False  # show the original lines, not the normalized ones
     masks: bool = False
     rows: int | None = None  # the most differing lines that the hunks hold; those of the top findings come first
+    spare: int = 0  # about how many more bytes of unchanged lines the hunks hold, as folded rows; the nearest first
 
 
 class Line(NamedTuple):
@@ -98,7 +99,7 @@ class Row(NamedTuple):
     remark: str = ""
     edits: Sequence[Edit] = ()
     revealed: tuple[str, str] | None = None  # what to show, if the difference lies in a masked value
-    folded: bool = False  # an earlier row stands for this one
+    folded: bool = False  # an earlier row stands for this one, or it is a spare line
 
 
 class Hunk(NamedTuple):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import pairwise, repeat
 
@@ -15,12 +15,17 @@ from logdiff.mask.engine import DROPPED
 from logdiff.mask.trace import trace
 from logdiff.report import Hunk, Line, Row, View
 
+_LEAST_LINE_BYTES = 160  # what a spare line costs, however short
+
 
 def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk]:
     if not items:
         return []
     old, new = alignment.old, alignment.new
     groups = list(_windows(items, view.context, old.log.log.line_count))
+    near = {number for window, _ in groups for number in window}
+    if view.spare:
+        groups = list(zip(_widened([w for w, _ in groups], view.spare, old), [g for _, g in groups], strict=True))
     old.log.load(number for window, _ in groups for number in window)
     heads = [_head(window, group) for window, group in groups]
     heads = [None if head is before else head for before, head in pairwise([None, *heads])]
@@ -48,12 +53,39 @@ def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk
     dropped = sorted({*old.survey.dropped, *(number for number, text in old.log.texts.items() if text == DROPPED)})
     hunks = []
     for (window, group), head in zip(groups, heads, strict=True):
-        placed = [((number, 0), context(number)) for number in window if number in opposite]
+        placed = [((n, 0), context(n)._replace(folded=n not in near)) for n in window if n in opposite]
         placed += [(item.place, row(item)) for item in group]
         placed.sort(key=lambda each: each[0])
         position = window.start - 1 - bisect_left(dropped, window.start)
         hunks.append(Hunk([row for _, row in placed], position, context(head.number) if head else None))
-    return hunks
+    return _with_new_blanks(hunks, new) if view.spare else hunks
+
+
+def _with_new_blanks(hunks: list[Hunk], new: Side) -> list[Hunk]:
+    """A blank line that only the new log has is no change, but it is part of the log."""
+    held = {row.new.number for hunk in hunks for row in hunk.rows if row.new}
+
+    def with_blanks(row: Row) -> Iterator[Row]:
+        yield row
+        for number in range(row.new.number + 1, new.log.log.line_count + 1) if row.new else ():
+            if number in held or (line := _lines(new, [number], View())[number]).text:
+                return
+            yield Row("same", None, line, folded=row.folded)
+
+    return [hunk._replace(rows=[each for row in hunk.rows for each in with_blanks(row)]) for hunk in hunks]
+
+
+def _widened(windows: list[range], spare: int, old: Side) -> list[range]:
+    """Each window grown alike, as far as the spare bytes go. They may touch, but stay apart to be cut one by one."""
+    log = old.log.log
+    lines = sum(map(len, windows)) + spare // max(_LEAST_LINE_BYTES, log.size // max(1, log.line_count))
+    borders = [1, *((a.stop + b.start) // 2 for a, b in pairwise(windows)), log.line_count + 1]
+
+    def grown(by: int) -> list[range]:
+        bounded = zip(windows, pairwise(borders), strict=True)
+        return [range(max(low, w.start - by), min(high, w.stop + by)) for w, (low, high) in bounded]
+
+    return grown(bisect_right(range(log.line_count + 1), lines, key=lambda by: sum(map(len, grown(by)))) - 1)
 
 
 def _windows(items: list[Item], context: int, line_count: int) -> Iterator[tuple[range, list[Item]]]:
