@@ -42,5 +42,5 @@ with sync_playwright() as playwright, tempfile.TemporaryDirectory() as folder:
     output("--format", "html", "-o", report)
     page.goto(report.as_uri())
     page.keyboard.press("k")
-    page.locator(".row.same .old .noise").nth(2).hover()
+    page.locator(".row.changed .old .noise").first.hover()
     page.screenshot(path=HERE / "html.png")

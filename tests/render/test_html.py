@@ -1,66 +1,14 @@
 """The HTML report, in Chromium."""
 
-import os
-import shutil
+import re
 
 import pytest
-from playwright.sync_api import Error, expect, sync_playwright
+from playwright.sync_api import Error, expect
 
 import logdiff
 from logdiff.report import Change, Note, Occurrence, Place
 
-OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 HOSTILE = "</template></script><img src=x onerror=alert(1)><!-- {{ 7*7 }} &amp; '\""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails the test if the page throws, breaks its own policy or asks for anything but itself."""
-    page = browser.new_page(viewport={"width": 1400, "height": 800}, offline=True)
-    trouble = []
-    page.on("pageerror", lambda error: trouble.append(error))
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("request", lambda request: request.url.endswith("/report.html") or trouble.append(request.url))
-    page.trouble = trouble
-    yield page
-    page.close()
-    assert trouble == []
-
-
-@pytest.fixture
-def diff(cli, write, page, tmp_path):
-    """Opens what the command writes for two logs, each a path or a list of lines."""
-
-    def open_page(old, new, *options):
-        logs = [
-            write(name, "\n".join(log) + "\n") if isinstance(log, list) else log
-            for name, log in (("old.log", old), ("new.log", new))
-        ]
-        done = cli("diff", *logs, "--format", "html", "-o", "report.html", *options)
-        assert done.err == ""
-        page.goto((tmp_path / "report.html").as_uri())
-        return done.returncode
-
-    return open_page
-
-
-@pytest.fixture
-def show(write, page):
-    return lambda report: page.goto(write("report.html", report.render("html")).as_uri())
-
-
-@pytest.fixture
-def scheduler(tvm):
-    return tvm / "build-errors" / "before.log", tvm / "build-errors" / "after.log"
 
 
 def steps(count, **replaced):
@@ -101,13 +49,16 @@ def test_each_line_reads_as_in_the_report_in_both_forms(diff, show, page, root, 
     """The API's report has no masks."""
     logs = [root / "fixtures" / "runs" / case / name for name in ("base1.log", "changed.log")]
     report = logdiff.compare(*logs, context=100)
-    diff(*logs) if through == "command" else show(report)
+    page.set_viewport_size({"width": 1400, "height": 20_000})
+    diff(*logs, "-U100") if through == "command" else show(report)
     while page.get_by_text("Show all").count():
         page.get_by_text("Show all").first.click()
     lines = [line for hunk in report.hunks for row in hunk.rows for line in (row.old, row.new) if line]
+    expect(page.locator(".row code")).to_have_count(len(lines))
     assert texts(page, ".row code") == [line.original for line in lines]
     assert page.locator(".row .noise").count() > 0
     page.get_by_text("Normalized", exact=True).click()
+    expect(page.locator(".row code")).to_have_count(len(lines))
     assert texts(page, ".row code") == [line.text for line in lines]
 
 
@@ -131,11 +82,34 @@ def test_context_unfolds_as_far_as_the_file_holds_it(diff, page):
     assert texts(page, ".fold span") == ["196 unchanged lines", "97 unchanged lines"]
     page.get_by_text("↑ 20").click()
     assert texts(page, ".row code")[0] == "step 177 is done"
-    page.get_by_text("Show 77").click()
-    assert texts(page, ".row code")[0] == "step 100 is done"
-    assert texts(page, ".fold")[0] == "99 unchanged lines, not in this report"
-    diff(steps(300), steps(300, line200="step 200 is skipped"), "-U", "300")
-    assert page.get_by_text("Show all").count() == 2
+    page.get_by_text("Show all").first.click()
+    assert texts(page, ".row code")[0] == "step 1 is done"
+    assert texts(page, "#left-out") == [""]
+
+
+@pytest.mark.parametrize("context", [0, 10])
+def test_a_chosen_context_is_what_the_file_shows_and_holds(diff, page, context):
+    diff(steps(300), steps(300, line200="step 200 is skipped"), "-U", context)
+    assert page.locator(".row.same").count() == 2 * context
+    assert texts(page, ".fold") == [f"{n - context} lines that this file leaves out" for n in (199, 100)]
+
+
+def test_past_its_size_the_file_holds_what_is_nearest_and_says_so(diff, page, tmp_path):
+    old = [f"{line} {'and so on ' * 400}" for line in steps(3000)]
+    diff(old, [*old, "the end"])
+    assert (tmp_path / "report.html").stat().st_size < 17_000_000
+    for query, found in [("step 1500 is", "1 of 1"), ("step 500 is", "0 lines")]:
+        page.get_by_label("Search").fill(query)
+        expect(page.locator("#matches")).to_have_text(found)
+    expect(page.locator("#not-searched")).to_be_in_viewport()
+    expect(page.locator("#not-searched")).to_have_text(re.compile(r"leaves out (\S+) old and \1 new lines: far from"))
+
+
+def test_the_file_holds_blank_lines_and_counts_dropped_ones(diff, page, write):
+    write("logdiff.toml", '[[rule]]\nname = "tick"\npattern = "^tick"\naction = "drop"\n')
+    diff(["start", "tick", "end"], ["start", "ERROR one", "", "two", "tick", "tick", "end"])
+    assert texts(page, ".new code") == ["start", "ERROR one", "", "two", "end"]
+    assert texts(page, "#left-out") == ["This file leaves out 1 old and 2 new lines: dropped by rules."]
 
 
 def test_keys_go_through_the_changes_in_the_order_of_the_log(diff, page):
@@ -169,11 +143,32 @@ def test_filters_narrow_the_findings_the_diff_and_the_overview(diff, page):
         assert page.locator(".row:not(.same)").count() == page.locator("#overview i").count() == len(kinds)
 
 
+def test_an_empty_filter_says_so(diff, page):
+    diff(*three_changes())
+    page.locator(".chip.error").click()
+    page.locator(".chip.removed").click()
+    expect(page.locator("#findings")).to_contain_text("No finding passes these filters.")
+    page.get_by_text("Clear them").click()
+    assert page.locator(".finding").count() == 3
+    assert page.locator(".chip[aria-pressed=true]").count() == 0
+
+
+@pytest.mark.parametrize("form", ["Original", "Normalized"])
+@pytest.mark.parametrize("query", ["<TIMESTAMP> WARN pool is  fu…", "10:00:07 WARN   pool is fu"])
+def test_search_finds_either_form_in_either(diff, page, form, query):
+    diff(["2026-01-05 10:00:01 up"], ["2026-01-05 10:00:06 up", "2026-01-05 10:00:07 WARN   pool is full"])
+    page.get_by_text(form, exact=True).click()
+    page.get_by_label("Search").fill(query)
+    expect(page.locator("#matches")).to_have_text("1 of 1")
+    assert "".join(texts(page, "mark")).endswith(("10:00:07" if form == "Original" else ">") + " WARN   pool is fu")
+
+
 def test_search_reaches_folded_lines(diff, page):
     diff(*three_changes())
     page.keyboard.press("/")
     page.keyboard.type("STEP 12")
     expect(page.locator("#matches")).to_have_text("1 of 11")
+    page.keyboard.press("Enter")
     page.keyboard.press("Enter")
     assert texts(page, ".match code") == ["step 120 is done"] * 2
     assert texts(page, ".match mark") == ["step 12"] * 2
@@ -221,6 +216,69 @@ def test_the_theme_follows_the_system_and_the_button(diff, page, scheduler):
     assert not is_dark()
 
 
+LOW_CONTRAST = """() => {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const luminance = (layers) => {
+    for (const colour of layers) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
+    const [r, g, b] = [...canvas.getImageData(0, 0, 1, 1).data].map((v) => ((v / 255 + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  };
+  const grounds = (node) => (node ? [...grounds(node.parentElement), getComputedStyle(node).backgroundColor] : []);
+  const hasText = (node) => node.matches(".gutter") || [...node.childNodes].some((child) => child.data?.trim());
+  return [...document.body.querySelectorAll("*")].filter((n) => hasText(n) && n.checkVisibility()).flatMap((node) => {
+    const ratio = luminance(grounds(node)) / luminance([getComputedStyle(node).color]);
+    return Math.max(ratio, 1 / ratio) < 4.5 ? [[node.className, node.textContent, ratio]] : [];
+  });
+}"""
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_all_text_has_enough_contrast(diff, show, page, judged, theme):
+    page.emulate_media(color_scheme=theme)
+    old = ["first", *steps(9), "size 3", "gone", "link took 1.5s", "WARNING again", "last"]
+    new = [*steps(9), "first", "size 4", "link took 30.5s", *["WARNING again"] * 3, "last", "ERROR new"]
+    diff(*([f"2026-01-05 10:00:{n:02} {line}" for n, line in enumerate(log)] for log in (old, new)))
+    page.locator(".finding").first.click()
+    assert {"added", "removed", "changed", "moved", "repeated"} == set(texts(page, ".finding .kind"))
+    assert page.evaluate(LOW_CONTRAST) == []
+    show(judged)
+    page.get_by_role("button", name="Likely noise").click()
+    assert page.evaluate(LOW_CONTRAST) == []
+
+
+def test_a_finding_names_its_section_and_its_evidence(show, page, judged):
+    show(judged)
+    assert texts(page, ".finding .section, .finding .why") == ["test_checkout", "in none of 3 old runs"]
+
+
+def test_likely_noise_is_folded_and_last(show, page, judged):
+    show(judged)
+    assert texts(page, "h1, #and-noise, #position") == ["1 change", "and 2 that are likely noise", "1 change"]
+    assert texts(page, ".row.added code") == ["ERROR the pool is exhausted"]
+    expect(page.locator(".fold").last).to_contain_text("2 with likely noise")
+    expect(page.locator(".noise-heading")).to_contain_text("add --baseline RERUN")
+    page.get_by_role("button", name="Likely noise 2").click()
+    assert texts(page, ".why")[1:] == ["a random-looking value differs", "it comes and goes; only in again.log"]
+    assert texts(page, ".row .doubt") == ["likely noise", "likely noise", "only in again.log"]
+    page.locator(".finding").last.click()
+    page.reload()
+    expect(page.locator(".row.current", has_text="tea")).to_be_in_viewport()
+    expect(page.locator(".finding.current")).to_be_in_viewport()
+
+
+def test_likely_noise_alone_is_unfolded(show, page, judged):
+    show(judged._replace(changes=[change._replace(likely_noise=True) for change in judged.changes]))
+    assert texts(page, "h1") == ["Only likely noise"]
+    assert page.locator(".row.added").count() == 3
+
+
+def test_findings_about_messages_need_no_lines(show, page, judged):
+    more = Change("repeated", [3], [4, 9], "warning", "12 → 84 times: slow query _", [], [], why="7 times as frequent")
+    show(judged._replace(changes=[more], hunks=[]))
+    page.locator(".finding", has_text="7 times as frequent").click()
+    expect(page.locator(".notice.current")).to_contain_text("12 → 84 times: slow query _")
+
+
 def test_a_narrow_window_gets_one_column(diff, page, scheduler):
     page.set_viewport_size({"width": 360, "height": 700})
     diff(*scheduler)
@@ -264,7 +322,7 @@ def in_folder(report, file, error):
 def test_a_report_of_folders(show, page):
     report = in_folder(logdiff.compare("a\n", "a\nb\n"), "build.log", "core.log: is not text")
     show(report)
-    assert texts(page, ".file") == ["build.log", "gone/build.log"]
+    assert texts(page, ".file") == ["build.log", "other/build.log", "gone/build.log"]
     assert texts(page, ".where") == ["build.log new:2", "gone/build.log"]
     assert texts(page, ".elsewhere li") == ["other/build.log new:7"]
     assert texts(page, "#errors li") == ["core.log: is not text"]

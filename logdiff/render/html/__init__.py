@@ -11,18 +11,25 @@ import jinja2
 from markupsafe import Markup
 
 from logdiff.mask.visible import visible
-from logdiff.render import Style, prose
+from logdiff.render import Style, evidence, prose
 from logdiff.render.html.data import page_data
+from logdiff.render.html.layout import Layout
 from logdiff.report import Report, View
 
-_CONTEXT = 100  # lines that can be unfolded on each side of a change, unless the user chose a number
+_SPARE_BYTES = 8_000_000
+_ROWS = 20_000  # more than other formats show, as the page draws only what is in sight
 _STYLES = ("theme.css", "page.css", "findings.css", "diff.css")
 # These become one script, so each may use what those before it define.
-_SCRIPTS = ("dom.js", "report.js", "line.js", "folds.js", "diff.js", "findings.js", "overview.js", "controls.js")
+_SCRIPTS = (
+    *("dom.js", "report.js", "line.js", "tip.js", "folds.js", "diff.js", "copy.js", "findings.js", "overview.js"),
+    *("navigation.js", "search.js", "controls.js"),
+)
 
 
 def widen(view: View) -> View:
-    return view._replace(context=_CONTEXT if view.context == View().context else view.context, masks=True)
+    """A user who chose a context gets just that."""
+    spare = _SPARE_BYTES if view.context == View().context else 0
+    return view._replace(spare=spare, masks=True, rows=view.rows and max(view.rows, _ROWS))
 
 
 def render(report: Report, style: Style) -> Iterator[str]:
@@ -31,14 +38,31 @@ def render(report: Report, style: Style) -> Iterator[str]:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "check_circular": False}
     css, script = _read(*_STYLES), _read(*_SCRIPTS)
+    layout = Layout(report)
     yield environment.from_string(_read("page.html")).render(
         report=report,
         prose=prose,
-        data=page_data(report),
+        clear=evidence.clear_changes(report),
+        noise=evidence.likely_noise(report),
+        layout=layout,
+        left_out=_left_out(report, layout),
+        data=page_data(report, layout),
         css=Markup(css),
         css_hash=_hash(css),
         script=Markup(script),
         script_hash=_hash(script),
+    )
+
+
+def _left_out(report: Report, layout: Layout) -> str:
+    old = report.old.lines - len([row for row in layout.rows if row.old])
+    new = report.new.lines - len([row for row in layout.rows if row.new])
+    if old <= 0 and new <= 0:
+        return ""
+    reasons = ["far from the changes that it shows"] * (old > report.old.dropped or new > report.new.dropped)
+    reasons += ["dropped by rules"] * bool(report.old.dropped or report.new.dropped)
+    return (
+        f"This file leaves out {max(old, 0):,} old and {prose.count(max(new, 0), 'new line')}: {' or '.join(reasons)}."
     )
 
 

@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from logdiff.config import Config
 from logdiff.explain.findings import describe
 from logdiff.mask.visible import visible
 from logdiff.render import prose
-from logdiff.render.html.pieces import Cutter, NumberedPieces
-from logdiff.report import Change, Edit, Place, Report, Row
+from logdiff.render.evidence import HOW_TO_SETTLE
+from logdiff.render.html.layout import Layout
+from logdiff.report import Change, Edit, Place, Report
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s/@\\]+(?:/\S*)?", re.IGNORECASE)  # with no credentials in it
 _BATCH = 500
-_OUTLINE_FIELDS = {"findings": 2, "rows": 4}  # how many of a record's fields the page needs when it opens
+_OUTLINE_FIELDS = 4  # how many of a record's fields the page needs when it opens
 _SHOWN_EDITS = 3
 _EDIT_WIDTH = 60
 
@@ -24,92 +24,53 @@ _EDIT_WIDTH = 60
 class _Finding(NamedTuple):
     kind: str
     level: str  # its severity, or "accepted"
+    likely_noise: int
+    row: int
     where: str
     text: str
     edits: list[list[str]]
     details: dict[str, Any]  # what most findings lack
 
 
-class _Row(NamedTuple):
-    """A row of the diff, or else a `file`'s heading, `absent` lines, or a `notice` of a change without lines."""
-
-    kind: str
-    change: int | None = None
-    folded: int = 0
-    lines: int = 1
-    old: NumberedPieces | None = None
-    new: NumberedPieces | None = None
-    remark: str = ""
-
-
-def page_data(report: Report) -> dict[str, Any]:
+def page_data(report: Report, layout: Layout) -> dict[str, Any]:
     """JSON documents by name: an outline, and the text in batches that are parsed only when they are shown."""
-    cutter = Cutter()
-    rows = [*_rows(report, cutter), *_notices(report)]
     reasons = {rule.name: rule.why for rule in Config().rules()}
+    numbers = (line[0] for row in layout.rows for line in (row.old, row.new) if line)
     outline: dict[str, Any] = {
         "batch": _BATCH,
-        "digits": len(str(max((line[0] for row in rows for line in (row.old, row.new) if line), default=0))),
-        "masks": [(visible(rule), visible(placeholder), reasons.get(rule, "")) for rule, placeholder in cutter.masks],
+        "digits": len(str(max(numbers, default=0))),
+        "masks": [(visible(rule), visible(text), reasons.get(rule, "")) for rule, text in layout.cutter.masks],
+        "howToSettle": HOW_TO_SETTLE,
     }
     documents: dict[str, Any] = {"outline": outline}
-    tables: dict[str, Sequence[tuple[Any, ...]]] = {"findings": list(map(_finding, report.changes)), "rows": rows}
+    findings = [_finding(change, index, layout) for index, change in enumerate(report.changes)]
+    tables: dict[str, Sequence[tuple[Any, ...]]] = {"findings": findings, "rows": layout.rows}
     for name, records in tables.items():
-        split = _OUTLINE_FIELDS[name]
-        outline[name] = [record[:split] for record in records]
+        outline[name] = [record[:_OUTLINE_FIELDS] for record in records]
         for start in range(0, len(records), _BATCH):
-            documents[f"{name}-{start}"] = [record[split:] for record in records[start : start + _BATCH]]
+            documents[f"{name}-{start}"] = [record[_OUTLINE_FIELDS:] for record in records[start : start + _BATCH]]
     return documents
 
 
-def _rows(report: Report, cutter: Cutter) -> Iterator[_Row]:
-    for file, hunks in groupby(report.hunks, lambda hunk: hunk.file):
-        if file:
-            yield _Row("file", remark=visible(file))
-        done = 0
-        for hunk in hunks:
-            numbers = [row.old.number for row in hunk.rows if row.old] or [done]
-            yield from _absent(numbers[0] - done - 1)
-            for row in hunk.rows:
-                yield _Row(row.kind, row.change, int(row.folded), 1, *cutter.sides(row), _remark(row))
-            done = numbers[-1]
-        if not file:  # a folder's report does not say how long each file is
-            yield from _absent(report.old.lines - done)
-
-
-def _absent(lines: int) -> list[_Row]:
-    return [_Row("absent", lines=lines)] if lines > 0 else []
-
-
-def _notices(report: Report) -> Iterator[_Row]:
-    shown = {row.change for hunk in report.hunks for row in hunk.rows}
-    for index, change in enumerate(report.changes):
-        if index not in shown:
-            if change.file:
-                yield _Row("file", remark=visible(change.file))
-            yield _Row("notice", index)
-
-
-def _remark(row: Row) -> str:
-    """The row's remark, unless the marked words say as much."""
-    return "" if row.edits and not row.revealed and all(map(_is_plain_to_see, row.edits)) else visible(row.remark)
-
-
-def _is_plain_to_see(edit: Edit) -> bool:
-    return not edit.path and (edit.old + edit.new).isascii() and edit.old.strip() != edit.new.strip()
-
-
-def _finding(change: Change) -> _Finding:
+def _finding(change: Change, index: int, layout: Layout) -> _Finding:
     details = {
         "size": prose.size(change),
+        "section": visible(change.section),
+        "why": visible(change.why),
+        "rerun": visible(change.rerun or ""),
         "event": visible(change.event.strip()[:300]),
         "moreEdits": len(change.edits[_SHOWN_EDITS:]),
         "place": change.place and _place(change.place),
-        "elsewhere": [visible(prose.where(change._replace(**other._asdict()))) for other in change.elsewhere],
+        "elsewhere": [
+            (visible(prose.where(change._replace(**other._asdict()))), layout.row_of_change[other.file, index])
+            for other in change.elsewhere
+        ],
     }
     return _Finding(
         change.kind,
         "accepted" if change.accepted else change.severity,
+        int(change.likely_noise),
+        layout.row_of_change[change.file, index],
         visible(prose.where(change)),
         visible(change.summary.removeprefix(f"{describe(change.edits, 24)} in: ")),
         list(map(_edit, change.edits[:_SHOWN_EDITS])),

@@ -16,6 +16,17 @@ function button(className, onclick, ...children) {
   return Object.assign(element("button", className, ...children), { onclick });
 }
 
+/** A link within the page. */
+function linkTo(row, ...children) {
+  return Object.assign(element("a", "", ...children), { href: `#row-${row}` });
+}
+
+/** scrollIntoView would move the page too, where a list lies above the diff. */
+function scrollWithin(list, node) {
+  const [inner, frame] = [node, list].map((each) => each.getBoundingClientRect());
+  list.scrollTop += Math.min(inner.top - frame.top, Math.max(0, inner.bottom - frame.bottom));
+}
+
 /** A list of any length, drawn a block at a time as it comes into sight. */
 class LazyList {
   static BLOCK = 50;
@@ -45,8 +56,13 @@ class LazyList {
   /** The item's element. Its neighbours are drawn too, so that it stays put when it is scrolled to. */
   nodeAt(position) {
     const block = Math.floor(position / LazyList.BLOCK);
-    for (const near of [block - 1, block, block + 1]) this.#fill(near);
+    for (const near of [-2, -1, 0, 1, 2]) this.#fill(block + near);
     return this.blocks[block].children[position % LazyList.BLOCK];
+  }
+
+  /** Draws all that the range runs over. */
+  drawWithin(range) {
+    this.blocks.forEach((block, index) => range.intersectsNode(block) && this.#fill(index));
   }
 
   /** The position of the item at this height in the window, or of the nearest one. */

@@ -1,10 +1,43 @@
 // The ranked list of findings.
 
-const findingList = new LazyList(byId("findings"), byId("findings"), 90, drawFinding);
+const findingList = new LazyList(byId("findings"), byId("findings"), 90, (item) =>
+  item instanceof Finding ? drawFinding(item) : item(),
+);
+
+/** The clear changes, and then likely noise under a heading that folds it. */
+function listFindings() {
+  const passing = findings.filter(passesFilters);
+  const doubtful = passing.filter((finding) => finding.likelyNoise);
+  findingList.show([
+    ...passing.filter((finding) => !finding.likelyNoise),
+    ...(doubtful.length ? [() => drawNoiseHeading(doubtful.length)] : []),
+    ...(view.likelyNoise ? doubtful : []),
+    ...(findings.length && !passing.length ? [drawNoMatch] : []),
+  ]);
+}
+
+function drawNoiseHeading(number) {
+  const toggle = button("", toggleLikelyNoise, "Likely noise ", element("span", "", grouped(number)));
+  toggle.ariaExpanded = view.likelyNoise;
+  const advice = outline.howToSettle.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
+  return element("div", "noise-heading", toggle, element("p", "", advice));
+}
+
+/** Puts it at the top of the list, so that what it unfolds is in sight. */
+function focusOnNoiseHeading() {
+  const heading = findingList.nodeAt(findingList.items.findIndex((item) => !(item instanceof Finding)));
+  const list = findingList.container;
+  list.scrollTop += heading.getBoundingClientRect().top - list.getBoundingClientRect().top;
+  heading.querySelector("button").focus({ preventScroll: true });
+}
+
+function drawNoMatch() {
+  return element("p", "no-match", "No finding passes these filters. ", button("", clearFilters, "Clear them"));
+}
 
 function drawFinding(finding) {
   const { kind, level } = finding;
-  const { where, text, edits, moreEdits, size, event, place, elsewhere } = finding.content;
+  const { where, text, edits, moreEdits, size, section, why, rerun, event, place, elsewhere } = finding.content;
   const node = element(
     "article",
     `finding ${kind}`,
@@ -16,14 +49,16 @@ function drawFinding(finding) {
       size && element("span", "size", size),
       element("span", "where", where),
     ),
+    section && element("p", "section", section),
     edits.length && element("div", "edits", edits.map(drawEdit), moreEdits && `and ${moreEdits} more`),
     element("code", "text", dimPlaceholders(text)),
-    event && element("code", "event", event),
+    event && event !== section && element("code", "event", event),
+    (why || rerun) && element("p", "why", [why, rerun && `only in ${rerun}`].filter(Boolean).join("; ")),
     place && drawPlace(place),
     elsewhere && drawElsewhere(elsewhere),
   );
-  markAsPartOf(finding, node);
-  return node;
+  node.dataset.finding = finding.index;
+  return markIfCurrent(node);
 }
 
 function drawEdit([before, after, path]) {
@@ -48,15 +83,11 @@ function drawPlace({ label, url, touched }) {
 }
 
 function drawElsewhere(places) {
-  const list = element("ul", "", places.map((where) => element("li", "", where)));
+  const list = element("ul", "", places.map(([where, row]) => element("li", "", linkTo(row, where))));
   return element("details", "elsewhere", element("summary", "", `Also in ${count(places.length, "other file")}`), list);
 }
 
-function scrollToCard(finding) {
-  const list = findingList.container;
+function cardOf(finding) {
   const position = findingList.items.indexOf(finding);
-  if (position < 0) return;
-  // scrollIntoView would move the page too, where the list lies above the diff.
-  const [card, frame] = [findingList.nodeAt(position), list].map((node) => node.getBoundingClientRect());
-  list.scrollTop += Math.min(card.top - frame.top, Math.max(0, card.bottom - frame.bottom));
+  return position < 0 ? null : findingList.nodeAt(position);
 }

@@ -4,15 +4,22 @@ const LONG_LINE = 3000;
 const KEPT_AROUND = 200;
 const noise = new WeakMap(); // for the element of each masked value, its mask and its original text
 
-function drawLine(line, whole = false) {
+function drawLine(line) {
   const text = textOf(line);
-  const hits = view.query ? [...text.matchAll(view.query)].map((hit) => [hit.index, hit.index + hit[0].length]) : [];
+  const hits = hitsIn(line);
   const code = element("code");
-  const showAll = () => code.replaceWith(drawLine(line, true));
+  const whole = view.whole.has(line) || text.length < LONG_LINE;
+
+  function showAll() {
+    view.whole.add(line);
+    code.closest(".row").focus({ preventScroll: true });
+    code.replaceWith(drawLine(line));
+  }
 
   function plain(start, end) {
-    if (whole || text.length < LONG_LINE || end - start < 3 * KEPT_AROUND) return text.slice(start, end);
+    if (whole || end - start < 3 * KEPT_AROUND) return text.slice(start, end);
     const rest = button("elision", showAll, count(end - start - 2 * KEPT_AROUND, "more character"));
+    rest.dataset.text = text.slice(start + KEPT_AROUND, end - KEPT_AROUND);
     return [text.slice(start, start + KEPT_AROUND), rest, text.slice(end - KEPT_AROUND, end)];
   }
 
@@ -34,24 +41,8 @@ function drawLine(line, whole = false) {
     const [part, mask, changed] = readPiece(piece);
     const span = element("span", changed ? "word" : mask && "noise", upTo(done + part.length));
     if (mask) noise.set(span, { mask, original: piece[0] });
+    if (mask && part.trim()) span.tabIndex = 0;
     code.append(span);
   }
   return code;
-}
-
-function explainNoise({ target, clientX }) {
-  const tip = byId("tip");
-  const span = target.closest("code > span");
-  tip.hidden = !noise.has(span);
-  if (tip.hidden) return;
-  const { mask, original } = noise.get(span);
-  tip.replaceChildren(
-    element("b", "", mask.rule || "noise"),
-    element("code", "", `${original.slice(0, KEPT_AROUND)} → ${mask.placeholder || "(nothing)"}`),
-    element("p", "", mask.why),
-  );
-  const { top, bottom } = span.getBoundingClientRect();
-  const fitsBelow = bottom + tip.offsetHeight + 12 < innerHeight;
-  tip.style.top = `${fitsBelow ? bottom + 6 : top - tip.offsetHeight - 6}px`;
-  tip.style.left = `${Math.max(8, Math.min(clientX - 24, innerWidth - tip.offsetWidth - 24))}px`;
 }

@@ -1,6 +1,7 @@
-// A strip that stands for the whole log, with a mark wherever it changed.
+// Where the reader is: on a strip that stands for the whole log, with a mark wherever it changed, and among the files.
 
 const OVERVIEW_SLOTS = 300;
+const fileRows = rows.filter((row) => row.kind === "file");
 
 function placeOnStrip(node, start, end) {
   node.style.left = `min(${(100 * start) / totalLines}%, 100% - 4px)`;
@@ -13,7 +14,7 @@ function drawOverview(goTo) {
   const linesPerSlot = Math.ceil(totalLines / OVERVIEW_SLOTS);
   const slots = new Map();
   for (const row of rows) {
-    if (!row.finding || !passesFilters(row.finding)) continue;
+    if (!row.finding || !isOnShow(row.finding)) continue;
     const slot = Math.floor(row.offset / linesPerSlot);
     if (!slots.has(slot) || row.finding.index < slots.get(slot).finding.index) slots.set(slot, row);
   }
@@ -31,4 +32,16 @@ function showWhatIsInSight() {
   const last = itemAt(innerHeight);
   const { offset, lines } = last.rows?.at(-1) ?? last;
   placeOnStrip(byId("in-sight"), itemAt(topOfDiff()).offset, offset + lines);
+  if (fileRows.length) showFileOf(rowInSight() ?? itemAt(topOfDiff() + 1));
+}
+
+function showFileOf(item) {
+  const position = fileRows.findLastIndex((row) => row.index <= item.index);
+  const list = byId("files").querySelector("ul");
+  const entry = list.children[position];
+  if (entry.ariaCurrent) return;
+  list.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  entry.ariaCurrent = true;
+  scrollWithin(list, entry);
+  byId("current-file").textContent = fileRows[position].content.remark;
 }

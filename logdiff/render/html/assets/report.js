@@ -15,11 +15,16 @@ function textReader(table) {
 class Finding {
   static #read = textReader("findings");
 
-  constructor([kind, level], index) {
+  constructor([kind, level, likelyNoise, row], index) {
     this.index = index;
     this.kind = kind;
     this.level = level;
-    this.firstRow = null;
+    this.likelyNoise = likelyNoise;
+    this.rowIndex = row;
+  }
+
+  get firstRow() {
+    return rows[this.rowIndex];
   }
 
   get content() {
@@ -52,7 +57,6 @@ const findings = outline.findings.map((fields, index) => new Finding(fields, ind
 let totalLines = 0;
 const rows = outline.rows.map((fields, index) => {
   const row = new Row(fields, index, totalLines);
-  if (row.finding) row.finding.firstRow ??= row;
   totalLines += row.lines;
   return row;
 });
@@ -61,26 +65,29 @@ const view = {
   normalized: false,
   kinds: new Set(), // an empty filter lets everything through
   levels: new Set(),
+  likelyNoise: findings.every((finding) => finding.likelyNoise), // whether it is unfolded
   unfolded: new Set(), // rows
-  finding: null,
+  whole: new Set(), // long lines
+  row: null, // where the reader is
   query: null,
   matches: [], // rows
-  match: null,
 };
 
 function passesFilters({ kind, level }) {
   return (!view.kinds.size || view.kinds.has(kind)) && (!view.levels.size || view.levels.has(level));
 }
 
-/** A piece of a line as [text, mask, changed], in the form that is being shown. */
-function readPiece(piece) {
+const isOnShow = (finding) => passesFilters(finding) && (view.likelyNoise || !finding.likelyNoise);
+
+/** A piece of a line as [text, mask, changed]. */
+function readPiece(piece, normalized = view.normalized) {
   if (typeof piece === "string") return [piece];
   const mask = masks[piece[1]];
-  return [mask && view.normalized ? mask.placeholder : piece[0], mask, piece[2]];
+  return [mask && normalized ? mask.placeholder : piece[0], mask, piece[2]];
 }
 
-function textOf([, pieces]) {
+function textOf([, pieces], normalized = view.normalized) {
   let text = "";
-  for (const piece of pieces) text += readPiece(piece)[0];
+  for (const piece of pieces) text += readPiece(piece, normalized)[0];
   return text;
 }
