@@ -8,7 +8,10 @@ from xml.etree import ElementTree
 
 from logdiff.mask.visible import visible
 from logdiff.render import Style, prose, text
+from logdiff.render.evidence import HOW_TO_SETTLE
 from logdiff.report import Report
+
+_SUMMARY_WIDTH = 300
 
 
 class Case(NamedTuple):
@@ -21,8 +24,20 @@ class Case(NamedTuple):
 
 def render(report: Report, style: Style) -> Iterator[str]:
     outcome: Literal["passed", "failure"] = "failure" if report.failed else "passed"
-    cases = [Case(f"{report.old.name} → {report.new.name}", outcome, prose.verdict(report), report)]
+    cases = [Case(f"{report.old.name} → {report.new.name}", outcome, _message(report), report)]
     yield suite(cases + [Case(error.partition(": ")[0], "error", error) for error in report.errors])
+
+
+def _message(report: Report) -> str:
+    """CI services list this, and fold the text report away. So it names the top finding too."""
+    if not report.changes:
+        return prose.verdict(report)
+    top = report.changes[0]
+    details = [top.section and f"in {top.section}", top.rerun and f"only in {top.rerun}", top.why]
+    finding = "; ".join(filter(None, [f"{top.kind} {prose.where(top)}: {top.summary[:_SUMMARY_WIDTH]}", *details]))
+    if top.likely_noise:
+        return f"{prose.verdict(report)} Likely noise: {finding}. {HOW_TO_SETTLE}"
+    return f"{prose.verdict(report)} First: {finding}"
 
 
 def suite(cases: Sequence[Case]) -> str:

@@ -1,12 +1,13 @@
-"""The report for a pull request: a verdict, the top findings, then folded detail."""
+"""The report for a pull request: a verdict, the top findings, then folded detail, and likely noise last."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
 from logdiff.render import Style, markdown_diff, prose
+from logdiff.render.evidence import HOW_TO_SETTLE, clear_changes, likely_noise
 from logdiff.render.markdown_text import code, link, sentence, size
-from logdiff.report import Change, Report
+from logdiff.report import Change, Hunk, Report
 
 MAX_BYTES = 60_000  # a GitHub comment holds 65,536 characters; job summaries and GitLab hold more
 _LISTED = 5
@@ -20,15 +21,26 @@ def render(report: Report, style: Style) -> Iterator[str]:
     head = [f"**logdiff: {prose.verdict(report)}**", ""]
     head += _listed("Could not be compared", list(map(code, report.errors)))
     if style.before_after:
-        yield from [*head, *_before_and_after(report), *_remarks(report)][:-1]
+        yield from [*head, *_before_and_after(_part(report, noise=False)), *_remarks(report), *_noise(report, [])][:-1]
         return
     head += [*_findings(report), *_remarks(report), *_notes(report)]
-    foot = [*_learned(report), _footer(report)]
-    yield from [*head, *_diff(report, MAX_BYTES - size(head + foot) - _FRAME_BYTES), *foot]
+    examples, _ = markdown_diff.blocks(_part(report, noise=True), markdown_diff.numbered, _SHORT_BYTES, _SHORT_ROWS)
+    foot = [*_noise(report, examples), *_learned(report), _footer(report)]
+    yield from [*head, *_diff(_part(report, noise=False), MAX_BYTES - size(head + foot) - _FRAME_BYTES), *foot]
+
+
+def _part(report: Report, noise: bool) -> Report:
+    """With only the hunks that hold nothing but likely noise, or with only the others."""
+
+    def is_noise(hunk: Hunk) -> bool:
+        return all(report.changes[row.change].likely_noise for row in hunk.rows if row.change is not None)
+
+    return report._replace(hunks=[hunk for hunk in report.hunks if is_noise(hunk) == noise])
 
 
 def _findings(report: Report) -> Iterator[str]:
-    top, rest = report.changes[: prose.TOP_FINDINGS], report.changes[prose.TOP_FINDINGS :]
+    clear = clear_changes(report)
+    top, rest = clear[: prose.TOP_FINDINGS], clear[prose.TOP_FINDINGS :]
     yield from (f"{number}. {_finding(change)}" for number, change in enumerate(top, 1))
     yield from [""] * bool(top)
     lines: list[str] = []
@@ -43,16 +55,26 @@ def _findings(report: Report) -> Iterator[str]:
 def _finding(change: Change) -> str:
     label = "accepted" if change.accepted else "" if change.severity == "info" else change.severity
     parts = [f"**{change.kind.capitalize()}{f' ({label})' * bool(label)}** {code(change.summary)}", prose.size(change)]
-    if change.event:
+    if change.section:
+        parts.append(f"in {code(change.section)}")
+    if change.event not in ("", change.section):
         parts.append(f"under {code(change.event)}")
     if place := change.place:
         parts.append(link(f"{place.path}:{place.line}", place.url) + " (touched by this change)" * place.touched)
     parts.append(_where(change.file, change.old, change.new))
+    if change.rerun:
+        parts[-1] += f" of {code(change.rerun)}, the only run that shows it"
     if change.elsewhere:
         files = [code(other.file) for other in change.elsewhere[:_OTHER_FILES]]
         more = len(change.elsewhere) - len(files)
         parts.append(f"also in {', '.join(files)}" + f" and {prose.count(more, 'more file')}" * bool(more))
-    return " · ".join(filter(None, parts))
+    return " · ".join(filter(None, [*parts, sentence(change.why)]))
+
+
+def _noise(report: Report, examples: list[str]) -> list[str]:
+    noise = likely_noise(report)
+    lines = [HOW_TO_SETTLE, "", *_bullets(list(map(_finding, noise)), _LISTED), *examples]
+    return _folded(f"Likely noise: {prose.count(len(noise), 'finding')}", lines) if noise else []
 
 
 def _where(file: str, old: Sequence[int], new: Sequence[int]) -> str:

@@ -64,7 +64,12 @@ def test_log_text_stays_text(seed, before_after):
     report = logdiff.compare("\n".join(old), "\n".join(chance.choice([line, line + text(), text()]) for line in old))
     report = report._replace(
         old=report.old._replace(name=text()),
-        changes=[c._replace(file=text(), event=text(), place=Place(text(), 1, text(), True)) for c in report.changes],
+        changes=[
+            change._replace(place=Place(text(), 1, text(), True), likely_noise=index > 3)._replace(
+                **{field: text() for field in ("file", "event", "section", "why", "rerun")}
+            )
+            for index, change in enumerate(report.changes)
+        ],
         hunks=[hunk._replace(file=text()) for hunk in report.hunks],
         notes=[Note("gap", [1], [1], 1, 9, text(), text())],
         **{field: [text(), text()] for field in ("ignored", "learned", "remarks", "errors")},
@@ -115,3 +120,18 @@ def test_a_report_on_folders():
         assert "**Removed (warning)** `only in the old folder` · `gone.log`\n" in text
         assert "**Could not be compared**\n\n- `core: is binary`\n" in text
         assert "`b.log`\n\n```diff\n" in text
+
+
+def test_a_finding_names_its_section_and_its_evidence(judged):
+    finding = "1. **Added (error)** `ERROR the pool is exhausted` · in `test_checkout` · log line 10"
+    assert f"{finding} · in none of 3 old runs\n\n" in markdown(judged)
+
+
+@pytest.mark.parametrize("before_after", [False, True])
+def test_likely_noise_is_folded_and_last(judged, before_after):
+    clear, noise = markdown(judged, before_after).split("<details><summary>Likely noise: 2 findings</summary>")
+    assert ("pool is exhausted" in clear, "mail qzk" in clear, "pool is exhausted" in noise) == (True, False, False)
+    assert "add `--baseline RERUN`" in noise
+    assert "- **Added** `mail qzk queued` · log line 30 · a random-looking value differs\n" in noise
+    assert "log line 50 of `again.log`, the only run that shows it · it comes and goes\n" in noise
+    assert ("30  mail qzk queued\n" in noise) != before_after
