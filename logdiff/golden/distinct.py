@@ -14,6 +14,8 @@ from logdiff.report import Report
 _THREAD = re.compile(r"^\[(?:thread-|pid )\S+\] ")
 _WORD = re.compile(r"\w+|[^\w\s]")
 _VALUE = re.compile(r"(?<!\w)(?:'[^']*'|\"[^\"]*\")(?![\w:])|\d+(?:\.\d+)*")
+_PLAIN_WORD = re.compile(r"[^\w<]*[^\W\d_]+(?:[-'][^\W\d_]+)*\W*")
+_HEAD_WORDS = 3  # a level, a logger's name and the first word of a message
 _VALUES_OF_A_FIELD = 4  # lines that differ in one word are one message, once that word takes so many forms
 _LISTED = 10
 _COUNTS_IN_HEADLINE = 5
@@ -47,7 +49,7 @@ def grouped(found: Sequence[Finding]) -> list[list[Finding]]:
     """Those that do the same thing to the same messages, whatever values these hold. The widest group comes first."""
     alike: dict[Hashable, list[Finding]] = {}
     for finding in found:
-        alike.setdefault((finding.kind, finding.severity, _edit(finding)), []).append(finding)
+        alike.setdefault((finding.kind, _edit(finding)), []).append(finding)
     groups = [group for candidates in alike.values() for group in _by_message(candidates)]
     return sorted(groups, key=lambda group: -len(files_of(group)))
 
@@ -88,22 +90,43 @@ def summary(found: Sequence[Finding]) -> Iterator[str]:
 
 
 def _edit(finding: Finding) -> Hashable:
-    """The words that the old lines lose and the new ones gain, if lines were edited; these count with their values."""
+    """What a finding does to its lines. Here values count: 3 → 4 is another change than 3 → 0."""
     if finding.kind != "changed":
-        # Nothing else says whether a line comes more or less often.
-        return finding.kind == "repeated" and finding.summary.partition(":")[0]
+        # Only the summary says whether a line comes more or less often.
+        return finding.severity, finding.kind == "repeated" and finding.summary.partition(":")[0]
+    return words if any(words := _lost_and_gained(finding)) else _VALUE.sub("0", finding.summary)
+
+
+def _lost_and_gained(finding: Finding) -> tuple[frozenset[str], frozenset[str]]:
     old, new = (Counter(_WORD.findall(" ".join(lines))) for lines in (finding.old, finding.new))
-    return (frozenset(old - new), frozenset(new - old)) if old != new else _VALUE.sub("0", finding.summary)
+    return frozenset(old - new), frozenset(new - old)
 
 
 def _by_message(candidates: Sequence[Finding]) -> Iterable[list[Finding]]:
-    shapes = {line: _shape(line) for finding in candidates for line in (*finding.old, *finding.new)}
-    messages = _messages(set(shapes.values()))
+    shapes = list(map(_shapes, candidates))
+    messages = _messages({shape for each in shapes for shape in each})
     groups: dict[Hashable, list[Finding]] = {}
-    for finding in candidates:
-        sides = (frozenset(messages[shapes[line]] for line in lines) for lines in (finding.old, finding.new))
-        groups.setdefault(tuple(sides), []).append(finding)
+    for finding, own in zip(candidates, shapes, strict=True):
+        groups.setdefault(frozenset(map(messages.__getitem__, own)), []).append(finding)
     return groups.values()
+
+
+def _shapes(finding: Finding) -> list[_Shape]:
+    lost, gained = _lost_and_gained(finding)
+    if finding.kind != "changed" or not any(word.isalpha() for word in lost | gained):
+        return list(map(_shape, (*finding.old, *finding.new)))
+    words, lines = (gained, finding.new) if gained else (lost, finding.old)
+    return [_up_to_first_value(_shape(line), words) for line in lines]
+
+
+def _up_to_first_value(shape: _Shape, reworded: frozenset[str]) -> _Shape:
+    """A reworded message is known by its start. After the first value come arguments, in any number."""
+    unseen = set(reworded)
+    for at, word in enumerate(shape):
+        if not unseen and at >= _HEAD_WORDS and not _PLAIN_WORD.fullmatch(word):
+            return shape[:at]
+        unseen.difference_update(_WORD.findall(word))
+    return shape
 
 
 def _shape(line: str) -> _Shape:

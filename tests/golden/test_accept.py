@@ -104,6 +104,8 @@ def fail(old, new, name="a.golden", **settings):
     [
         ([("charged 5 to 'ann'", "billed 5 to 'ann'"), ("charged 70 to 'bob'", "billed 70 to 'bob'")], 1),
         ([("charged 5 cents", "cents charged: 5"), ("charged 7 cents", "cents charged: 7")], 1),
+        ([(f"INFO q: Executing {job}", f"INFO q: Running {job}") for job in ("a.add: 1", "b.mail: 2, then c.log")], 1),
+        ([(f"INFO q: enabled the {part} now", f"INFO q: disabled the {part} now") for part in ("cache", "audit")], 2),
         ([("set retries to 3", "set retries to 4"), ("set retries to 3", "set retries to 0")], 2),
         ([("the cache is on", "the cache is off"), ("the firewall is on", "the firewall is off")], 2),
         ([("up\nmail sent\ndown", "up\ndown"), ("up\naudit written\ndown", "up\ndown")], 2),

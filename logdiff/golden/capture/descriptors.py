@@ -7,6 +7,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from os import write  # by name, as a test may mock os
 
 from logdiff.golden.capture.spool import Spool
 from logdiff.golden.capture.transcript import Transcript
@@ -49,7 +50,7 @@ class Descriptors:
 
     def send_on(self, descriptor: int, data: bytes) -> None:
         while data:
-            data = data[os.write(self.onward.get(descriptor, descriptor), data) :]
+            data = data[write(self.onward.get(descriptor, descriptor), data) :]
 
     def catch_up(self) -> None:
         """Take in what others have written by now, so that it comes before the test's next line."""
@@ -59,8 +60,9 @@ class Descriptors:
             self._transcript.collect_from_forks()
             for spool in self._spools:
                 data, descriptor = spool.read()
-                self._transcript.printed(descriptor, data, anonymous=True)
-                self.send_on(descriptor, data)
+                if data:
+                    self._transcript.printed(descriptor, data, anonymous=True)
+                    self.send_on(descriptor, data)
 
     def flush(self) -> None:
         """Catch up, also with what is still in a buffer."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import tempfile
 from io import FileIO
+from os import fstat  # by name, as a test may mock os
 
 _START = b"\0"  # is gone if someone has truncated the file
 
@@ -20,10 +21,12 @@ class Spool:
 
     def read(self) -> tuple[bytes, int]:
         """What is new, and the first of the writers that had a part in it."""
+        if fstat(self._reader.fileno()).st_size <= self._position:  # as it is before nearly every line
+            return b"", 1
         start = self._reader.seek(self._position)
         data = self._reader.readall()
         self._position += len(data)
-        return data, 2 if data and self.writers[1].tell() <= start < self.writers[2].tell() else 1
+        return data, 2 if self.writers[1].tell() <= start < self.writers[2].tell() else 1
 
     def was_truncated(self) -> bool:
         self._reader.seek(0)
