@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator
-from itertools import accumulate
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from logdiff.pcre import compiled
-from logdiff.redact.echoes import echoes_of
-from logdiff.redact.finders import ECHO, FINDERS, PRIVATE_KEY, SIGN, Finder
-from logdiff.redact.looks import SECRET, is_plain
-from logdiff.redact.values import Span, line_at
+from logdiff.redact.signs import SIGN
+
+if TYPE_CHECKING:
+    from logdiff.redact.finders import FINDERS, Finder
+    from logdiff.redact.values import Span
 
 __all__ = ["FINDERS", "SIGN", "Finder", "Redacted", "redact"]
+
+_MOST_PASSES = 4
 
 
 class Redacted(NamedTuple):
@@ -25,74 +26,37 @@ class Redacted(NamedTuple):
 
 def redact(text: bytes, disabled: Collection[str] = (), more: Iterable[Span] = ()) -> Redacted:
     """`disabled` holds names of finders, or "secrets" for all. `more` holds spans that are known to be secret."""
-    finders = [finder for finder in FINDERS if finder.name not in disabled and "secrets" not in disabled]
-    found = _find(text, finders)
-    key_lines = set(found.get(PRIVATE_KEY.name, ()))
-    spans = {span for each in found.values() for span in each}.union(_within_lines(text, more))
-    if spans and ECHO in finders:
-        found[ECHO.name] = set(echoes_of(text, (text[start:end] for start, end in spans - key_lines))) - spans
-        spans |= found[ECHO.name]
-    fired = frozenset(name for name, each in found.items() if any(text[start:end] != SECRET for start, end in each))
-    return Redacted(*_replace(text, spans, key_lines), fired)
+    if "secrets" in disabled:
+        return _once(text, [], disabled, list(more))
+    first = last = _once(text, list(_lines_with_a_sign(text)), disabled, list(more))
+    # On a garbled line, a placeholder can bring more into a name's reach. A stored log must not change when reread.
+    for _ in range(_MOST_PASSES):
+        if last.text is text:
+            break
+        text = last.text
+        last = _once(text, list(_lines_with_a_sign(text)), disabled, [])
+    return first._replace(text=last.text, dropped=last.dropped)
 
 
-def _find(text: bytes, finders: Iterable[Finder]) -> dict[str, set[Span]]:
-    """Search an excerpt of the lines that have a sign, so that the others are read only once."""
-    lines = [line_at(text, sign.start()) for sign in compiled(f"(?:{SIGN}).*").finditer(text)]
-    if not lines:
-        return {}
-    excerpt = b"\n".join(text[start:end] for start, end in lines)
-    offsets = list(accumulate((end - start + 1 for start, end in lines), initial=0))
-    found: dict[str, set[Span]] = {}
-    for finder in finders:
-        spans = found[finder.name] = set()
-        for pattern, read in finder.searches.items():
-            covered = (0, 0)
-            for match in compiled(pattern).finditer(excerpt):
-                index = bisect_right(offsets, match.start()) - 1
-                start, end = (position + lines[index][0] - offsets[index] for position in match.span())
-                if not covered[0] <= start < covered[1]:
-                    for covered in read(text, start, end):
-                        spans.add(covered)
-    return found
+def _once(text: bytes, lines: list[Span], disabled: Collection[str], more: list[Span]) -> Redacted:
+    if not lines and not more:
+        return Redacted(text, frozenset(), {}, frozenset())
+    from logdiff.redact.replace import without_secrets
+
+    return without_secrets(text, lines, disabled, more)
 
 
-def _within_lines(text: bytes, spans: Iterable[Span]) -> Iterator[Span]:
-    for start, end in spans:
-        if SECRET not in text[max(0, end - len(SECRET)) : start + len(SECRET)]:
-            yield from (part.span() for part in compiled(".+").finditer(text, start, end))
+def _lines_with_a_sign(text: bytes) -> Iterator[Span]:
+    end = 0
+    while sign := compiled(SIGN).search(text, end):
+        end = text.find(b"\n", sign.start()) % (len(text) + 1)  # the last line may lack its line feed
+        yield text.rfind(b"\n", 0, sign.start()) + 1, end
 
 
-def _replace(
-    text: bytes, spans: Iterable[Span], key_lines: Collection[Span]
-) -> tuple[bytes, frozenset[int], dict[int, tuple[int, ...]]]:
-    kept: list[bytes] = []
-    dropped: set[int] = set()
-    values: dict[int, list[bytes]] = {}
-    index = position = 0
-    for start, end in _merged(spans):
-        kept.append(text[position:start])
-        index, position = index + kept[-1].count(b"\n"), end
-        if (start, end) in key_lines:
-            dropped.add(index)
-        else:
-            values.setdefault(index, []).append(text[start:end])
-    words = {index: _hashes(each) for index, each in values.items() if all(map(is_plain, each))}
-    replaced = SECRET.join([*kept, text[position:]])
-    return text if replaced == text else replaced, frozenset(dropped), words
+def __getattr__(name: str) -> object:
+    # Most logs have no sign of a secret, and need not wait for the finders to load.
+    if name not in ("FINDERS", "Finder"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from logdiff.redact import finders
 
-
-def _merged(spans: Iterable[Span]) -> list[Span]:
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(end, merged[-1][1])
-        else:
-            merged.append((start, end))
-    return merged
-
-
-def _hashes(values: Iterable[bytes]) -> tuple[int, ...]:
-    from xxhash import xxh3_64_intdigest
-
-    return tuple(map(xxh3_64_intdigest, values))
+    return getattr(finders, name)

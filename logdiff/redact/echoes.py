@@ -6,7 +6,8 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress, count
 
-from logdiff.redact.looks import SECRET, Look, is_plain, look
+from logdiff.pcre import compiled
+from logdiff.redact.looks import MASKED, is_plain
 from logdiff.redact.values import Span
 
 _SHORTEST, _LONGEST = 8, 256
@@ -21,8 +22,7 @@ def echoes_of(text: bytes, values: Iterable[bytes]) -> Iterator[Span]:
 
 
 def _is_telling(value: bytes) -> bool:
-    fits = _SHORTEST <= len(value) <= _LONGEST and SECRET not in value
-    return fits and look(value) not in (Look.NOTHING, Look.MASKED) and not is_plain(value)
+    return _SHORTEST <= len(value) <= _LONGEST and not compiled(MASKED).search(value) and not is_plain(value)
 
 
 def _search_each(text: bytes, secrets: Collection[bytes]) -> Iterator[Span]:
