@@ -1,7 +1,6 @@
 """Take the secrets out of a text, and leave every line in its place."""
 
-from __future__ import annotations
-
+# Annotations are not postponed here, as NamedTuple takes a millisecond to compile them.
 from collections.abc import Collection, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,7 +9,6 @@ from logdiff.redact.signs import SIGN
 
 if TYPE_CHECKING:
     from logdiff.redact.finders import FINDERS, Finder
-    from logdiff.redact.values import Span
 
 __all__ = ["FINDERS", "SIGN", "Finder", "Redacted", "redact"]
 
@@ -24,7 +22,7 @@ class Redacted(NamedTuple):
     fired: frozenset[str]
 
 
-def redact(text: bytes, disabled: Collection[str] = (), more: Iterable[Span] = ()) -> Redacted:
+def redact(text: bytes, disabled: Collection[str] = (), more: Iterable[tuple[int, int]] = ()) -> Redacted:
     """`disabled` holds names of finders, or "secrets" for all. `more` holds spans that are known to be secret."""
     if "secrets" in disabled:
         return _once(text, [], disabled, list(more))
@@ -38,7 +36,9 @@ def redact(text: bytes, disabled: Collection[str] = (), more: Iterable[Span] = (
     return first._replace(text=last.text, dropped=last.dropped)
 
 
-def _once(text: bytes, lines: list[Span], disabled: Collection[str], more: list[Span]) -> Redacted:
+def _once(
+    text: bytes, lines: list[tuple[int, int]], disabled: Collection[str], more: list[tuple[int, int]]
+) -> Redacted:
     if not lines and not more:
         return Redacted(text, frozenset(), {}, frozenset())
     from logdiff.redact.replace import without_secrets
@@ -46,7 +46,7 @@ def _once(text: bytes, lines: list[Span], disabled: Collection[str], more: list[
     return without_secrets(text, lines, disabled, more)
 
 
-def _lines_with_a_sign(text: bytes) -> Iterator[Span]:
+def _lines_with_a_sign(text: bytes) -> Iterator[tuple[int, int]]:
     end = 0
     while sign := compiled(SIGN).search(text, end):
         end = text.find(b"\n", sign.start()) % (len(text) + 1)  # the last line may lack its line feed

@@ -17,13 +17,14 @@ AUTHORIZATION = rf"(?i:authorization){_HEADER_IS}(?:(?:{_SCHEME})(?: ++|%20))?+\
 BEARER = rf"\b[Bb]earer \K(?:{MASKED}|(?=[a-z]{{0,64}}+[A-Z\d._-][\w.~+/=-])[\w.~+/-]{{8,}}+=*+(?!\w))"
 
 _COOKIE = r"""[^\s;"'\\]++(?:(?<==)"[^\s"]*+"|(?<==\w{3},) [^;\n"']*+)?"""
-COOKIES = rf"(?i:cookies?)(?:{_HEADER_IS}| (?=\w++=))\K{_COOKIE}(?:; ?{_COOKIE})*+"
+_NEXT_COOKIE = rf"(?:; ?|{QUOTE}, ?{QUOTE}(?=[\w.-]++=))"
+COOKIES = rf"(?i:cookies?)(?:{_HEADER_IS}| (?=\w++=))\K{_COOKIE}(?:{_NEXT_COOKIE}{_COOKIE})*+"
 _COOKIE_ATTRIBUTES = (b"path", b"domain", b"expires", b"max-age", b"samesite")
 
 
 def cookies(text: bytes, start: int, end: int) -> Iterator[Span]:
     """The first cookie is the one that a server sets. Later ones may be attributes and preferences."""
-    for cookie in compiled(r'(; ?)?+(?:([\w.%-]{1,64})="?)?\K[^;"]++').finditer(text, start, end):
+    for cookie in compiled(r"""(; ?)?+(?:([\w.%-]{1,64})="?)?\K[^;"'\\]++""").finditer(text, start, end):
         is_later, name, value = cookie[1], cookie[2] or b"", cookie[0]
         is_telling = name and (not is_later or compiled(r"(?i)sess|sid|auth|csrf").search(name))
         least = Look.MASKED if len(value) < 8 else Look.LONG if is_telling else Look.MIXED

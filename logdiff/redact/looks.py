@@ -8,6 +8,7 @@ from functools import lru_cache
 from logdiff.pcre import compiled
 
 SECRET = b"<SECRET>"
+JUDGED_BYTES = 256
 # A value that the CI service masked must equal the real one, which a local run prints.
 MASKED = r"(?:<SECRET>|\*{3,}+(?! [A-Z]++ \*)|\[(?:MASKED|REDACTED|secure)\])"
 
@@ -46,8 +47,12 @@ class Look(IntEnum):
     MASKED = 6
 
 
-@lru_cache(1024)
 def look(value: bytes) -> Look:
+    return _look(value[:JUDGED_BYTES])
+
+
+@lru_cache(1024)
+def _look(value: bytes) -> Look:
     if compiled(MASKED).match(value):
         return Look.MASKED
     if compiled(_NO_SECRET).fullmatch(value):
@@ -63,15 +68,14 @@ def look(value: bytes) -> Look:
     return Look.MIXED if compiled(_MIXED).match(value) else Look.LONG
 
 
-@lru_cache(1024)
 def is_plain(value: bytes) -> bool:
     """Whether it is a word, words joined by signs, or a path: more likely the name of a thing than a secret."""
-    return len(value) < 256 and bool(compiled(_PLAIN).fullmatch(value)) and not _is_random(value)
+    return len(value) < JUDGED_BYTES and bool(compiled(_PLAIN).fullmatch(value)) and not _is_random(value)
 
 
 def _is_random(value: bytes) -> bool:
     """Whether cases and digits take turns in it, and spell fewer words than they do in an identifier."""
-    for run in compiled(r"[A-Za-z0-9+]{10,64}").findall(value[:256]):
+    for run in compiled(r"[A-Za-z0-9+]{10,64}").findall(value):
         pieces = compiled(r"[A-Z]?[a-z]+|[A-Z]+|\d+").subn(b"", run)[1]
         unspoken = len(compiled(_SPOKEN).sub(b"", run))
         if pieces > 3 and max(unspoken * 2, pieces * 2.2) > len(run) and not compiled(_NUMBER).fullmatch(run):

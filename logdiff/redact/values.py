@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from logdiff.pcre import compiled
-from logdiff.redact.looks import MASKED, Look, look
+from logdiff.redact.looks import JUDGED_BYTES, MASKED, Look, look
 
 Span: TypeAlias = tuple[int, int]
 
@@ -30,8 +30,7 @@ _BRACKETED = "|".join(
 )
 _NEXT_ITEM = rf"{QUOTE}, ?(?={QUOTE})"
 _BECOMES = rf"{QUOTE} [-=]> (?={QUOTE})"
-_JUDGED_BYTES = 256
-_LONGEST = 1 << 20  # well within the steps that PCRE2 allows one match
+_LONGEST = 65536  # well within the steps that PCRE2 allows one match
 _MOST_ITEMS = 16
 
 
@@ -46,7 +45,7 @@ def secrets_at(text: bytes, start: int, least: Look) -> list[Span]:
         opening = compiled(_OPENING).match(text, start)
         wrappers, quote, start = (opening[1], opening[2], opening.end()) if opening else (b"", None, start)
         pattern = compiled(_until(quote) if quote else _BRACKETED if wrappers else _BARE)
-        if not (value := pattern.match(text, start, start + _JUDGED_BYTES)):
+        if not (value := pattern.match(text, start, start + JUDGED_BYTES)):
             break
         if look(value[0]) >= least:
             value = pattern.match(text, start, start + _LONGEST) or value

@@ -173,5 +173,6 @@ def test_no_form_exhausts_the_engines_stack_with_a_long_value(filler):
     assert redacted(text).count("\n") == text.count("\n")
 
 
-def test_a_value_of_many_megabytes_goes():
-    assert redacted('password="' + "é " * 4_000_000 + '"\nnext') == 'password="<SECRET>\nnext'
+@pytest.mark.parametrize("name", ["password=", 'password="', "Cookie: a=", "token "])
+def test_a_value_of_many_megabytes_goes(name):
+    assert redacted(name + "é1ab" * 2_500_000 + "\nnext") == f"{name}<SECRET>\nnext"
