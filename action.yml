@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: A shell command to run on the base and on the pull request. Give this, or `old` and `new`.
+    description: A shell command to run on the base and on the pull request. Give this, or `old` and `new`, or `ci`.
   setup:
     description: A shell command to run first in each copy, such as the build.
   base:
@@ -15,6 +15,8 @@ inputs:
     description: The old log.
   new:
     description: The new log.
+  ci:
+    description: "The web address of a run, whose failed jobs are compared with passing ones. Needs `actions: read`."
   options:
     description: More arguments for logdiff, one to a line, as in `--timeout=600`.
   working-directory:
@@ -30,7 +32,7 @@ inputs:
     description: Tells several comments on one pull request apart.
     default: report
   token:
-    description: The token to comment with. The command never sees it.
+    description: The token to comment with, and to read logs for `ci`. The command never sees it.
     default: ${{ github.token }}
   fail-on-change:
     description: Whether changes fail the job. Trouble always does.
@@ -83,6 +85,8 @@ runs:
         LOGDIFF_BASE: ${{ inputs.base }}
         LOGDIFF_OLD: ${{ inputs.old }}
         LOGDIFF_NEW: ${{ inputs.new }}
+        LOGDIFF_CI: ${{ inputs.ci }}
+        LOGDIFF_TOKEN: ${{ inputs.ci && inputs.token || '' }}
         LOGDIFF_OPTIONS: ${{ inputs.options }}
         LOGDIFF_SUMMARY: ${{ inputs.summary }}
       run: |
@@ -96,7 +100,7 @@ runs:
         done <<<"$LOGDIFF_OPTIONS"
 
         status=0
-        if [[ $LOGDIFF_COMMAND && ! $LOGDIFF_OLD$LOGDIFF_NEW ]]; then
+        if [[ $LOGDIFF_COMMAND && ! $LOGDIFF_OLD$LOGDIFF_NEW$LOGDIFF_CI ]]; then
           if [[ ! $LOGDIFF_BASE$GITHUB_BASE_REF ]]; then
             echo "::error::logdiff: outside a pull request, set the input base"
             exit 2
@@ -106,11 +110,16 @@ runs:
           start="set -e; LD_LIBRARY_PATH=\$LOGDIFF_LIBRARIES;"
           "$logdiff" review --base "${LOGDIFF_BASE:-origin/$GITHUB_BASE_REF}" --setup "${LOGDIFF_SETUP:+$start $LOGDIFF_SETUP}" \
             --keep-logs "$folder/logs" --also markdown "$report" "${options[@]}" -- "$start $LOGDIFF_COMMAND" || status=$?
-        elif [[ ! $LOGDIFF_COMMAND && $LOGDIFF_OLD && $LOGDIFF_NEW ]]; then
+        elif [[ ! $LOGDIFF_COMMAND$LOGDIFF_CI && $LOGDIFF_OLD && $LOGDIFF_NEW ]]; then
           "$logdiff" diff "${options[@]}" -- "$LOGDIFF_OLD" "$LOGDIFF_NEW" || (($? == 1)) || exit 2
           "$logdiff" diff "${options[@]}" --format markdown --output "$report" -- "$LOGDIFF_OLD" "$LOGDIFF_NEW" || status=$?
+        elif [[ $LOGDIFF_CI && ! $LOGDIFF_COMMAND$LOGDIFF_OLD$LOGDIFF_NEW ]]; then
+          GITHUB_TOKEN=$LOGDIFF_TOKEN "$logdiff" ci --base "$LOGDIFF_BASE" --also markdown "$report" "${options[@]}" \
+            -- "$LOGDIFF_CI" || status=$?
+          # A job without a baseline is named in the report, and must not keep the others from being posted.
+          if ((status == 2)) && [[ -f $report ]]; then status=1; fi
         else
-          echo "::error::logdiff: set either the input command, or both old and new"
+          echo "::error::logdiff: set either the input command, or both old and new, or ci"
           exit 2
         fi
         if ((status > 1)); then exit "$status"; fi

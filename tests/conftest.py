@@ -1,9 +1,13 @@
 import os
+import re
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+import yaml
 
 ROOT = Path(__file__).parent.parent
 SCRIPTS = sysconfig.get_path("scripts")
@@ -72,3 +76,40 @@ def changes():
         return sorted(((change.kind, change.old, change.new) for change in found), key=lambda c: (c[2] or c[1], c[1]))
 
     return compare
+
+
+@pytest.fixture
+def action(root, tmp_path, github):
+    """Runs the scripts of action.yml as a runner does, but for the two steps that install logdiff."""
+    definition = yaml.safe_load((root / "action.yml").read_text())
+    (tmp_path / "runner").mkdir()
+    (tmp_path / "runner/logdiff").symlink_to(sys.prefix)
+    outputs, summary = tmp_path / "outputs", tmp_path / "summary"
+    job = {name: value for name, value in os.environ.items() if name != "GITHUB_TOKEN"} | {
+        "GITHUB_ACTIONS": "true",
+        "GITHUB_BASE_REF": "main",
+        "GITHUB_OUTPUT": str(outputs),
+        "GITHUB_STEP_SUMMARY": str(summary),
+        "RUNNER_TEMP": str(tmp_path / "runner"),
+    }
+
+    def run(**inputs):
+        inputs = {name.replace("_", "-"): value for name, value in inputs.items()}
+        inputs["token"] = os.environ["GITHUB_TOKEN"]
+        values = {f"inputs.{n}": inputs.get(n, spec.get("default", "")) for n, spec in definition["inputs"].items()}
+        values["inputs.ci && inputs.token || ''"] = values["inputs.ci"] and values["inputs.token"]
+        outputs.write_text("")
+        summary.write_text("")
+        for step in definition["runs"]["steps"][2:]:
+            assert "${{" not in step["run"]
+            if any(values[name] != wanted for name, wanted in re.findall(r"(\S+) == '(\w+)'", step.get("if", ""))):
+                continue
+            env = job | {name: values[value.strip("${ }")] for name, value in step.get("env", {}).items()}
+            status = subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], env=env).returncode
+            given = dict(line.split("=", 1) for line in outputs.read_text().splitlines())
+            values |= {f"steps.compare.outputs.{name}": value for name, value in given.items()}
+            if status:
+                break
+        return SimpleNamespace(status=status, summary=summary.read_text(), **given)
+
+    return run

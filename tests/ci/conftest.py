@@ -30,6 +30,10 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def do_POST(self):
+        self.server.posted.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+        self.do_GET()
+
     def log_message(self, *args):
         pass
 
@@ -39,7 +43,7 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.token = TOKEN
-        self.requests = []
+        self.requests, self.posted = [], []
         self.scripted = {}  # answers to give first, by the end of the path
         self.ids = count(1)
         self.runs, self.jobs, self.logs = {}, {}, {}
