@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from logdiff.comparison import compare_logs
 from logdiff.config import Config, load_config
-from logdiff.mask.normalized import NormalizedLog
+from logdiff.mask.split import Excerpt
 from logdiff.read.source import Source, are_folders, open_log
 from logdiff.render import render
 from logdiff.report import Report as ReportData
@@ -39,36 +38,50 @@ def compare(
     new: Source,
     *,
     baseline: Iterable[Source] = (),
+    reruns: Iterable[Source] = (),
     config: ConfigSource = None,
-    context: int = 3,
+    context: int | None = None,
     raw: bool = False,
     executor: Executor | None = None,
     **settings: Any,
 ) -> Report:
-    """Compare two logs, or two folders of them. `baseline` holds more runs of the old code, which show what is noise.
+    """Compare two logs, or two folders of them. `baseline` holds more runs of the old code, and `reruns` of the new.
 
     `config` names a config file; by default the nearest one is read, as the command does. Other keywords are that
     file's keys, with `_` for `-`, and `rules` for its list of rules. Folders are compared on `executor`, or else on
     all cores. Raises LogdiffError for input that cannot be used.
     """
     resolved, view = resolve_config(config, **settings), View(context, raw)
-    sources = [old, new, *([baseline] if isinstance(baseline, str | bytes | os.PathLike) else baseline)]
-    if are_folders(sources):
+    baselines, further = _listed(baseline), _listed(reruns)
+    if are_folders([old, new, *baselines, *further]):
         from logdiff.folders.compare import compare_folders
 
-        first, second, *more = (os.fspath(source) for source in sources if isinstance(source, os.PathLike))
-        return Report(*compare_folders(first, second, resolved, more, view, executor=executor))
-    names = chain(("old", "new"), repeat("baseline"))
-    before, after, *reruns = map(open_log, sources, repeat(resolved.encoding), names)
-    return Report(*compare_logs(before, after, resolved, reruns, view))
+        first, second = _paths([old, new])
+        return Report(
+            *compare_folders(first, second, resolved, _paths(baselines), view, _paths(further), executor=executor)
+        )
+    before, after = open_log(old, resolved.encoding, "old"), open_log(new, resolved.encoding, "new")
+    more = [
+        [open_log(source, resolved.encoding, f"{name} {number}") for number, source in enumerate(sources, 1)]
+        for name, sources in (("baseline", baselines), ("rerun", further))
+    ]
+    return Report(*compare_logs(before, after, resolved, more[0], view, more[1]))
 
 
 def normalize(log: Source, *, config: ConfigSource = None, **settings: Any) -> str:
     """The log's text with its noise masked. The keywords are those of `compare`."""
     resolved = resolve_config(config, **settings)
-    return "".join(NormalizedLog(open_log(log, resolved.encoding), resolved.rules()).stream())
+    return "".join(resolved.splitter().split(Excerpt.whole(open_log(log, resolved.encoding))).normalized())
 
 
 def resolve_config(config: ConfigSource = None, **settings: Any) -> Config:
     keys = {"rule" if key == "rules" else key.replace("_", "-"): value for key, value in settings.items()}
     return (config if isinstance(config, Config) else load_config(config)).updated(keys, "logdiff")
+
+
+def _listed(sources: Iterable[Source]) -> list[Source]:
+    return [sources] if isinstance(sources, str | bytes | os.PathLike) else list(sources)
+
+
+def _paths(sources: Iterable[Source]) -> list[str]:
+    return [os.fspath(source) for source in sources if isinstance(source, os.PathLike)]

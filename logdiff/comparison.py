@@ -2,23 +2,74 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from functools import partial
 
-from logdiff.align.alignment import Alignment
+from logdiff.align import skim, worker
 from logdiff.config import Config
-from logdiff.explain.summary import explain
-from logdiff.mask.rule import Rule
+from logdiff.config.lessons import with_golden_rules
+from logdiff.explain.summary import Evidence, explain
+from logdiff.judge.judgement import Judgement
+from logdiff.learn.study import study
+from logdiff.mask.split import Excerpt
+from logdiff.mask.table import Table
 from logdiff.read.log import Log
 from logdiff.report import Report, View
 
 
-def compare_logs(old: Log, new: Log, config: Config, reruns: Sequence[Log] = (), view: View | None = None) -> Report:
-    """`reruns` are more runs of the old code. Whatever varies among them is noise."""
-    learned: list[Rule] = []
-    if reruns:
-        from logdiff.learn.reruns import learn_rules
+def compare_logs(
+    old: Log,
+    new: Log,
+    config: Config,
+    baselines: Sequence[Log] = (),
+    view: View | None = None,
+    reruns: Sequence[Log] = (),
+) -> Report:
+    """`baselines` are more runs of the old code, and `reruns` more of the new."""
+    view, config = view or View(), with_golden_rules(config, old)
+    logs = [old, *baselines, new, *reruns]
+    if (excerpts := _skimmed(logs, config, view)) is not None:
+        evidence = weigh(list(map(config.splitter().split, excerpts)), 1 + len(baselines), config)
+        if evidence.is_local:
+            return explain(evidence, view, is_one_file=_is_one_file(old, new))
+    return explain(weigh(tables_of(logs, config), 1 + len(baselines), config), view, is_one_file=_is_one_file(old, new))
 
-        learned = learn_rules([old, *reruns], config)
-    alignment = Alignment(old, new, config._replace(user_rules=(*config.user_rules, *learned)))
-    lessons = [f"{next(iter(rule.examples)).strip()[:200]} ({rule.why})" for rule in learned]
-    return explain(alignment, view or View(), lessons if reruns else None)
+
+def tables_of(logs: Sequence[Log], config: Config) -> list[Table]:
+    return worker.each([partial(_table, log, config.on_this_machine()) for log in logs], logs, ["rapidfuzz"])
+
+
+def weigh(tables: Sequence[Table], old_runs: int, config: Config) -> Evidence:
+    learned = study(tables[:old_runs], tables[old_runs:], config)
+    judgements = [Judgement(learned.olds[0], new, config, learned.lessons) for new in learned.news]
+    if len(judgements) == 1:
+        differences = [judgements[0].differences]
+    else:
+        from logdiff.learn.confirm import confirmed
+
+        differences = confirmed(judgements, learned.olds)
+    return Evidence(tables[0], tables[old_runs:], learned, judgements, differences)
+
+
+def _table(log: Log, config: Config) -> Table:
+    table = config.splitter().split(Excerpt.whole(log))
+    table.keys, table.group_of  # noqa: B018 - so that a worker process does this work too
+    return table
+
+
+def _skimmed(logs: Sequence[Log], config: Config, view: View) -> list[Excerpt] | None:
+    rules = config.rules()
+    # These make a value count that the skim would pass over, or reach further than its margins.
+    far_reaching = any(
+        r.action == "keep" or r.tolerance or r.until or r.kind == "object" or r.placeholder == "<SECRET>"
+        for r in config.user_rules
+    )
+    if far_reaching or view.rows is None or not skim.is_sound({rule.name for rule in rules}):
+        return None
+    return skim.skim(logs, view.lines_around, view.spare_lines)
+
+
+def _is_one_file(old: Log, new: Log) -> bool:
+    in_files = isinstance(old.content, str) and isinstance(new.content, str)
+    return old.name == new.name or (in_files and os.path.samefile(old.content, new.content))

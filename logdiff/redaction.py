@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from logdiff.config import Config
-from logdiff.mask.normalized import NormalizedLog
+from logdiff.mask.message import decode
+from logdiff.mask.split import Excerpt
 from logdiff.read.log import Log
 
 
 def redacted(log: Log, config: Config) -> Iterator[str]:
     """The text in pieces of whole lines. It gives the verdicts that the log gives, but for changes of a secret."""
-    normalized = NormalizedLog(log, config.rules())
-    for first, text in normalized.blocks():
-        yield "".join(line + "\n" for line in normalized.originals(range(first, first + text.count(b"\n"))))
+    yield decode(config.splitter().redacted(Excerpt.whole(log).text).text)

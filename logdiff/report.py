@@ -6,20 +6,38 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 from logdiff.config import FailOn
-from logdiff.mask.trace import Mask
 
 Kind: TypeAlias = Literal["added", "removed", "changed", "moved", "repeated", "truncated"]
 Severity: TypeAlias = Literal["error", "warning", "info"]
+
+_SPARE_LINE_BYTES = 160
 
 
 class View(NamedTuple):
     """How much a report holds besides the changes."""
 
-    context: int = 3
+    context: int | None = None  # unless the user chose a number: 3, and the format may ask for spare lines
     raw: bool = False  # show the original lines, not the normalized ones
     masks: bool = False
-    rows: int | None = None  # the most differing lines that the hunks hold; those of the top findings come first
+    rows: int | None = 5000  # the most differing lines that the hunks hold; those of the top findings come first
     spare: int = 0  # about how many more bytes of unchanged lines the hunks hold, as folded rows; the nearest first
+
+    @property
+    def lines_around(self) -> int:
+        return 3 if self.context is None else self.context
+
+    @property
+    def spare_lines(self) -> int:
+        return self.spare // _SPARE_LINE_BYTES
+
+
+class Mask(NamedTuple):
+    """Characters of an original line that the normalized line replaces."""
+
+    start: int
+    end: int
+    rule: str
+    placeholder: str
 
 
 class Line(NamedTuple):
@@ -135,6 +153,5 @@ class Report(NamedTuple):
         failing = {"never": (), "error": ("error",), "warning": ("error", "warning")}.get(self.fail_on)
         if self.fail_on == "slowdown" and self.notes:
             return True
-        return bool(self.errors) or any(
-            not c.accepted and (failing is None or c.severity in failing) for c in self.changes
-        )
+        counted = (c for c in self.changes if not c.accepted and not (c.likely_noise and self.fail_on == "clear"))
+        return bool(self.errors) or any(failing is None or change.severity in failing for change in counted)

@@ -42,7 +42,8 @@ def test_indentation_counts_inside_a_dump(tvm, changes):
 
 def test_a_rewording_is_one_change_once_a_rerun_shows_that_tuples_swap(tvm, changes):
     rerun = [tvm / "verification" / "rerun.log"]
-    assert changes(*pair(tvm, "verification")) == [("changed", [1, 17], [1, 17])]
+    found = logdiff.compare(*pair(tvm, "verification")).changes
+    assert [(change.new, change.likely_noise) for change in found] == [([1], False), ([17], True)]
     assert changes(*pair(tvm, "verification"), baseline=rerun) == [("changed", [1], [1])]
     assert changes(*pair(tvm, "verification", "flipped"), baseline=rerun) == [("changed", [17], [17])]
 

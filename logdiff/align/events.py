@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
-from logdiff.align.entry import Entry
-from logdiff.mask import patterns
-from logdiff.mask.library.fragments import LEVEL
+from logdiff.mask.message import Layout
+from logdiff.mask.table import Table
+from logdiff.mask.vocabulary import LEVEL
 
 CONTINUES = re.compile(
     r"[ \t]|[})\]]+[,;]?$|Caused by:|Suppressed:|\.\.\. \d+ |created by |[EN>] {3}|[\w.$/*()]+\(.*\)$|\S+:N: note: "
     r"|During handling of the above|The above exception was"
 )
-_HEADER = rf"^(?:.{{0,40}}?<TIMESTAMP>|[^\w\n]{{0,3}}{LEVEL}\b)"
+HEADING = r"^(?:[=_*#]{2,}|---) [^\n]*\w[^\n]* [=_*#-]{2,}$|^(?:TASK|PLAY|RUNNING HANDLER) \[|##\[group\]|^::group::"
+has_header = re.compile(rf".{{0,40}}?<TIMESTAMP>|\W{{0,3}}{LEVEL}\b").match
 _OPENS = re.compile(r"(?:[:{\[]|:N\])$|\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b")
 _TRACEBACK = "Traceback (most recent call last):"
 _EXCEPTION = re.compile(r"[\w.$]*(?:Error|Exception|Exit|Interrupt|Warning)\b")
@@ -25,29 +25,40 @@ _DUMP = re.compile(
 _RIGHT_ALIGNED = re.compile(r" +(?:[A-Z][a-z]+(?:ing|ed) \S+ v\d|[✓✔√✕✗] |--- [A-Z]{4}: |Start +\d+: |(?:PASS|FAIL) )")
 
 
-def group_events(entries: Sequence[Entry]) -> None:
-    """Set each entry's head."""
-    headed = set(patterns.lines_with(_HEADER, [entry.text for entry in entries]))
-    mostly_headed = len(headed) * 2 > len(entries)
-    head: Entry | None = None
+def event_starts(table: Table) -> bytearray:
+    """For each row, 1 if it is the first of an event."""
+    texts, headed = table.column_of(lambda layout: layout.text), table.column_of(_starts_with_header)
+    starts = bytearray(headed)
+    mostly_headed = sum(headed) * 2 > len(table.rows)
+    head = previous = ""
     takes_all = takes_dump = False
-    previous = ""
-    for entry in entries:
-        text, has_header = entry.text, entry.index in headed
-        if head is None or (has_header and text[0] not in " \t"):
+    for row in table.rows if sum(headed) < len(table.rows) else ():
+        text = texts[row]
+        if not head or headed[row]:
             joins = False
         elif text == _TRACEBACK:
-            joins = (takes_all and "ERROR" in head.text) or previous.endswith(("exception:", "occurred:", "occurred"))
+            joins = (takes_all and "ERROR" in head) or previous.endswith(("exception:", "occurred:", "occurred"))
         else:
             joins = bool(
                 takes_all
                 or (CONTINUES.match(text) and not _RIGHT_ALIGNED.match(text))
                 or (takes_dump and (_DUMP.match(text) or (previous[0] in " \t" and _EXCEPTION.match(text))))
             )
-        if joins and head:
-            entry.head = head
-        else:
-            head = entry
-            takes_all = has_header and (mostly_headed or bool(_OPENS.search(text)))
+        if not joins:
+            starts[row], head = 1, text
+            takes_all = headed[row] and (mostly_headed or bool(_OPENS.search(text)))
             takes_dump = not takes_all and (text.endswith(":") or bool(_EXCEPTION.match(text)))
         previous = text
+    return starts
+
+
+def is_heading(layout: Layout) -> bool:
+    """Whether such a line starts a section: a step, a task or a group of tests."""
+    return any(span.rule == "ci-heading" for span in layout.spans) or bool(re.search(HEADING, layout.text))
+
+
+def _starts_with_header(layout: Layout) -> bool:
+    if layout.is_silent:
+        return False
+    right_aligned = layout.values and layout.text.lstrip().startswith(("<TIMESTAMP>", "<PID>"))
+    return bool(has_header(layout.text) and (layout.text[0] not in " \t" or right_aligned))

@@ -6,22 +6,38 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import compress, count
+from itertools import chain, compress, count, repeat
 from operator import ne
 from typing import NamedTuple, TypeAlias
 
-Lines: TypeAlias = tuple[int, int, int, int]  # the first and last old line, and new line, of a matched run
-Keys: TypeAlias = Callable[[Iterable[int]], dict[int, Hashable]]  # what each of these lines says
+from logdiff.align.sequence import Run
+from logdiff.mask.message import Layout, Span
+from logdiff.mask.table import Table
+
+
+def objects_in(layout: Layout) -> list[Span]:
+    return [] if layout.dropped else [span for span in layout.values if span.kind == "object" and span.placeholder]
 
 
 class Mentions(NamedTuple):
     """Each mention of an object in one log. An object is known by the index of its first mention."""
 
-    lines: array[int]
+    rows: array[int]
     objects: array[int]
 
+    @classmethod
+    def of_table(cls, table: Table) -> Mentions:
+        if not any(map(objects_in, (group.layout for group in table.groups))):
+            return cls(array("i"), array("i"))
+        values: list[tuple[bytes, ...]] = [()] * len(table)
+        table.spread(values, lambda group: group.cut(objects_in(group.layout)))
+        counts = list(map(len, values))
+        rows = range(len(table)) if set(counts) == {1} else chain.from_iterable(map(repeat, count(), counts))
+        first: dict[bytes, int] = {}
+        return cls(array("i", rows), array("i", map(first.setdefault, chain.from_iterable(values), count())))
+
     def on(self, first: int, last: int) -> range:
-        return range(bisect_left(self.lines, first), bisect_right(self.lines, last))
+        return range(bisect_left(self.rows, first), bisect_right(self.rows, last))
 
     def of(self, objects: set[int]) -> Iterable[int]:
         return compress(count(), map(objects.__contains__, self.objects)) if objects else ()
@@ -31,7 +47,7 @@ class Mixup(NamedTuple):
     old: int
     new: int
     position: int  # among the line's mentions
-    expected: int | None  # the new line that introduces the object that this line used to refer to
+    expected: int | None  # the new row that introduces the object that this line used to refer to
     actual: int  # and the one that introduces the object that it refers to now
 
 
@@ -48,12 +64,16 @@ class _Mapping:
 
 
 class Identity:
-    def __init__(self, old: Mentions, new: Mentions, matched: Iterable[Lines]) -> None:
+    def __init__(self, old: Mentions, new: Mentions, matched: Iterable[Run]) -> None:
         self.old, self.new = old, new
         self._runs: list[tuple[range, range]] = []  # of mentions that are aligned with each other
-        for old_first, old_last, new_first, new_last in matched if old.lines and new.lines else ():
-            here, there = old.on(old_first, old_last), new.on(new_first, new_last)
-            if here and len(here) == len(there):
+        waiting = list(matched) if old.rows and new.rows else []
+        while waiting:
+            i, j, length = waiting.pop()
+            here, there = old.on(i, i + length - 1), new.on(j, j + length - 1)
+            if len(here) != len(there) and length > 1:  # some value is masked on one side only
+                waiting += [Run(i, j, length // 2), Run(i + length // 2, j + length // 2, length - length // 2)]
+            elif here and len(here) == len(there):
                 self._runs.append((here, there))
         old_suspects, new_suspects = self._suspects()
         forward, backward = _Mapping(self._runs), _Mapping([(there, here) for here, there in self._runs])
@@ -85,7 +105,7 @@ class Identity:
         found: dict[int, Mixup] = {}
         for i, j in self.pairs:
             expected = counterpart.get(old.objects[i])
-            line, new_line = old.lines[i], new.lines[j]
+            line, new_line = old.rows[i], new.rows[j]
             if expected != new.objects[j] and line not in found:
                 on_line = Counter(counterpart.get(old.objects[k]) for k in old.on(line, line))
                 if on_line != Counter(new.objects[k] for k in new.on(new_line, new_line)) or not is_unordered(
@@ -94,10 +114,8 @@ class Identity:
                     found[line] = self._mixup(i, j, expected)
         return list(found.values())
 
-    def by_story(self, old_keys: Keys, new_keys: Keys) -> list[Mixup]:
+    def by_story(self, old_keys: Sequence[int], new_keys: Sequence[int]) -> list[Mixup]:
         """Where equal lines may come in any order, position proves nothing: compare what is said of each object."""
-        if not self.pairs:
-            return []
         old = _stories(self.old, {self.old.objects[i] for i, _ in self.pairs}, old_keys)
         new = _stories(self.new, {self.new.objects[j] for _, j in self.pairs}, new_keys)
         counterpart = _pair_stories(old, new)
@@ -107,30 +125,28 @@ class Identity:
         found = {}
         for key, mentions in lost.items():
             for i, j in zip(mentions, gained.get(key, ()), strict=False):
-                found[self.new.lines[j]] = self._mixup(i, j, counterpart.get(self.old.objects[i]))
+                found[self.new.rows[j]] = self._mixup(i, j, counterpart.get(self.old.objects[i]))
         return list({mixup.old: mixup for mixup in found.values()}.values())
 
     def _mixup(self, i: int, j: int, expected: int | None) -> Mixup:
-        lines = self.new.lines
-        position = j - bisect_left(lines, lines[j])
+        rows = self.new.rows
+        position = j - bisect_left(rows, rows[j])
         return Mixup(
-            self.old.lines[i],
-            lines[j],
+            self.old.rows[i],
+            rows[j],
             position,
-            None if expected is None else lines[expected],
-            lines[self.new.objects[j]],
+            None if expected is None else rows[expected],
+            rows[self.new.objects[j]],
         )
 
 
 Story: TypeAlias = dict[Hashable, list[int]]  # the mentions of one object, by what their line says
 
 
-def _stories(mentions: Mentions, objects: set[int], keys: Keys) -> dict[int, Story]:
-    wanted = list(mentions.of(objects))
-    key_of = keys(mentions.lines[i] for i in wanted)
+def _stories(mentions: Mentions, objects: set[int], keys: Sequence[int]) -> dict[int, Story]:
     stories: dict[int, Story] = {}
-    for i in wanted:
-        stories.setdefault(mentions.objects[i], {}).setdefault(key_of[mentions.lines[i]], []).append(i)
+    for i in mentions.of(objects):
+        stories.setdefault(mentions.objects[i], {}).setdefault(keys[mentions.rows[i]], []).append(i)
     return stories
 
 

@@ -1,18 +1,23 @@
 """Find what two sequences of integers have in common, in bounded time.
 
-The result is a longest common subsequence while that is affordable. Past that, the sequences are cut at items that
-occur once in each and, failing those, walked a window at a time. Both can miss a match; neither can invent one.
+Long runs of agreement are taken as they come. Between them, the result is a longest common subsequence while that is
+affordable. Past that, the sequences are cut at items that occur once in each and, failing those, walked a window at a
+time. Both can miss a match; neither can invent one.
 """
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import compress, count, filterfalse
+from operator import ne
 from typing import NamedTuple
 
 _EXACT_CELLS = 20_000**2  # a 50 MB table, filled in well under a second
 _WINDOW = 4096
+_SOLID = 24  # items that must agree in a row before two sequences count as back in step
 
 
 class Run(NamedTuple):
@@ -22,21 +27,54 @@ class Run(NamedTuple):
 
 
 class Common(NamedTuple):
-    pairs: list[tuple[int, int]]
+    old: list[int]  # the indexes of the items in common
+    new: list[int]
     exact: bool
 
 
-def common(old: Sequence[int], new: Sequence[int]) -> Common:
-    shared = set(old).intersection(new)
-    old_at = [index for index, item in enumerate(old) if item in shared]
-    new_at = [index for index, item in enumerate(new) if item in shared]
-    a, b = [old[index] for index in old_at], [new[index] for index in new_at]
-    exact = a == b or len(a) * len(b) <= _EXACT_CELLS
-    found = [Run(0, 0, len(a))] if a == b else runs(a, b) if exact else _between_anchors(a, b)
-    pairs: list[tuple[int, int]] = []
-    for i, j, length in found:
-        pairs += zip(old_at[i : i + length], new_at[j : j + length], strict=True)
-    return Common(pairs, exact)
+def common(old: array[int], new: array[int]) -> Common:
+    olds: list[int] = []
+    news: list[int] = []
+    exact, done_i, done_j = True, 0, 0
+    for i, j, length in [*agreeing_runs(old, new), Run(len(old), len(new), 0)]:
+        if done_i < i and done_j < j:
+            between = _in_gap(old[done_i:i], new[done_j:j], done_i, done_j)
+            olds += between.old
+            news += between.new
+            exact &= between.exact
+        done_i, done_j = i + length, j + length
+        olds += range(i, done_i)
+        news += range(j, done_j)
+    return Common(olds, news, exact)
+
+
+def agreeing_runs(old: array[int], new: array[int]) -> Iterator[Run]:
+    i = j = 0
+    while True:
+        if length := _agreement(old, i, new, j):
+            yield Run(i, j, length)
+        done_i, done_j = i + length, j + length
+        if not (resumed := _resume_near(old, done_i, new, done_j) or _resume_far(old, done_i, new, done_j)):
+            return
+        i, j = resumed
+        while i > done_i and j > done_j and old[i - 1] == new[j - 1]:
+            i, j = i - 1, j - 1
+
+
+def _in_gap(old: Sequence[int], new: Sequence[int], old_start: int, new_start: int) -> Common:
+    shared = set(old).intersection(new).__contains__
+    old_at, new_at = (
+        list(compress(count(old_start), map(shared, old))),
+        list(compress(count(new_start), map(shared, new))),
+    )
+    a, b = list(filter(shared, old)), list(filter(shared, new))
+    if a == b:
+        return Common(old_at, new_at, True)
+    result = Common([], [], len(a) * len(b) <= _EXACT_CELLS)
+    for i, j, length in runs(a, b) if result.exact else _between_anchors(a, b):
+        result.old.extend(old_at[i : i + length])
+        result.new.extend(new_at[j : j + length])
+    return result
 
 
 def runs(old: Sequence[int], new: Sequence[int], old_start: int = 0, new_start: int = 0) -> list[Run]:
@@ -51,12 +89,14 @@ def runs(old: Sequence[int], new: Sequence[int], old_start: int = 0, new_start: 
 
 
 def _between_anchors(old: list[int], new: list[int]) -> Iterator[Run]:
-    once_old, once_new = ({item for item, n in Counter(side).items() if n == 1} for side in (old, new))
-    position = {item: j for j, item in enumerate(new) if item in once_new}
-    anchors = _increasing([(i, position[item]) for i, item in enumerate(old) if item in once_old and item in position])
+    once = singles(old) & singles(new)
+    old_at = list(compress(count(), map(once.__contains__, old)))
+    new_at = list(map(dict(zip(new, count())).__getitem__, filter(once.__contains__, old)))
+    anchors = [(old_at[index], new_at[index]) for index in increasing(new_at)]
     i = j = 0
     for next_i, next_j in [*anchors, (len(old), len(new))]:
-        if i < next_i and j < next_j:
+        # Items that occur once and are no anchors are out of order, so only the others can still match.
+        if i < next_i and j < next_j and not set(old[i:next_i]).intersection(new[j:next_j]) <= once:
             yield from _by_windows(old, new, i, next_i, j, next_j)
         if next_i < len(old):
             yield Run(next_i, next_j, 1)
@@ -78,17 +118,67 @@ def _by_windows(old: list[int], new: list[int], i: int, old_end: int, j: int, ne
         i, j = reached
 
 
-def _increasing(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """The longest subsequence whose second items increase too."""
+def unbalanced(old: Sequence[int], new: Sequence[int]) -> set[int]:
+    """The items that the two do not have equally often."""
+    a, b = Counter(old), Counter(new)
+    return {*compress(a, map(ne, a.values(), map(b.get, a))), *filterfalse(a.__contains__, b)}
+
+
+def singles(items: Sequence[int]) -> set[int]:
+    distinct = set(items)
+    return distinct if len(distinct) == len(items) else {item for item, n in Counter(items).items() if n == 1}
+
+
+def increasing(values: Sequence[int]) -> list[int]:
+    """The indexes of a longest subsequence that increases."""
     tails: list[int] = []
     depths = []
-    for _, value in pairs:
+    for value in values:
         depth = bisect_left(tails, value)
-        tails[depth : depth + 1] = [value]
+        if depth == len(tails):
+            tails.append(value)
+        else:
+            tails[depth] = value
         depths.append(depth)
     chosen, wanted = [], len(tails) - 1
-    for pair, depth in zip(reversed(pairs), reversed(depths), strict=True):
-        if depth == wanted:
-            chosen.append(pair)
+    for index in reversed(range(len(depths))):
+        if depths[index] == wanted:
+            chosen.append(index)
             wanted -= 1
     return chosen[::-1]
+
+
+def _agreement(old: array[int], i: int, new: array[int], j: int) -> int:
+    """How many keys are equal from here on."""
+    length, step, growing = 0, 16, True
+    left = min(len(old) - i, len(new) - j)
+    while step:
+        size = min(step, left - length)
+        if size and old[i + length : i + length + size].tobytes() == new[j + length : j + length + size].tobytes():
+            length += size
+        else:
+            growing = False
+        step = min(step * 2, 1 << 16) if growing else step // 2
+    return length
+
+
+def _resume_near(old: array[int], i: int, new: array[int], j: int) -> tuple[int, int] | None:
+    if min(len(old) - i, len(new) - j) < _SOLID:
+        return None
+    for window in (128, 2048):
+        for run in runs(old[i : i + window], new[j : j + window], i, j):
+            if run.length >= _SOLID:
+                return run.old, run.new
+    return None
+
+
+def _resume_far(old: array[int], i: int, new: array[int], j: int) -> tuple[int, int] | None:
+    """Look for pieces of the old log, taken ever further on, in the rest of the new one."""
+    rest = new[j:].tobytes()
+    best, skip = None, 0
+    while i + skip + _SOLID <= len(old) and (best is None or skip < sum(best) - i - j):
+        found = rest.find(old[i + skip : i + skip + _SOLID].tobytes())
+        if found >= 0 and not found % 8 and (best is None or skip + found // 8 < sum(best) - i - j):
+            best = i + skip, j + found // 8
+        skip = skip * 2 + _SOLID
+    return best

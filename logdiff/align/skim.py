@@ -1,99 +1,146 @@
-"""Set aside the long runs in which two surveyed logs agree, so that only the rest needs a close look."""
+"""Set aside the long stretches in which logs plainly agree, before any rule runs.
+
+Adding the same lines to both logs changes no verdict, so taking them away changes none either. That holds for as long
+as what is left needs no evidence from the rest; the caller reads the whole logs if it does.
+"""
 
 from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import NamedTuple
 
-from logdiff.align import events, sequence
+from xxhash import xxh3_64_intdigest
+
+from logdiff.align import events, sequence, worker
 from logdiff.align.sequence import Run
-from logdiff.align.survey import Survey
-from logdiff.mask.patterns import decode
+from logdiff.mask.message import decode
+from logdiff.mask.moments import Moment, moment, pauses
+from logdiff.mask.spans import Sheet
+from logdiff.mask.split import Excerpt
+from logdiff.pcre import compiled
+from logdiff.read.log import BLOCK_BYTES, Log
+from logdiff.redact import SIGN
 
-_SOLID = 24  # lines that must agree in a row before the logs count as back in step
-_MARGIN = 4  # lines of each run that stay with the rest, to hold its alignment in place
+LONG_PAUSE_SECONDS = 20
+MARGIN = 8
+
+_CLOCK = (
+    r'^(?:\[|\{"(?:time|ts|timestamp)": ?")?\K'
+    r"\d{4}-\d\d-\d\d[T ](?!00:00:00)\d\d:\d\d:\d\d(?:[.,]\d{3,6}(?!\d))?Z?(?![\d.,+-])"
+)
+# Narrow forms of the commonest rules, whose values no evidence can make count. Each gives what a golden file holds.
+_SURE = {
+    "iso-timestamp": (_CLOCK, b"<TIMESTAMP>"),
+    "file-line": (r"\.(?:c|cc|cpp|h|go|py|rs|java|js|ts|rb):\K(?!(?:443|80|2[125]|53)\b)\d{1,3}(?![\w:.-])", b"N"),
+    "duration": (
+        r'(?:(?:took(?:[ =]|":")| in )\K(?!0\.0+m)\d{1,3}\.\d+ms|(?:took |ED \()\K0\.(?!0+s)\d+s)(?![\w=/-])',
+        b"<DURATION.N>",
+    ),
+}
+_IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
-_ROW = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 
 
-def solid_runs(old: Survey, new: Survey) -> list[Run]:
-    """Runs of equal lines, as indexes into the surveys."""
-    if old.is_short and new.is_short:
-        return []
-    found = []
-    for i, j, length in _agreeing_runs(old.keys, new.keys):
-        at_start, at_end = i == j == 0, (i + length, j + length) == (len(old.keys), len(new.keys))
-        lead = 0 if at_start else _past_repeats(old.keys, range(i, i + length))
-        tail = 0 if at_end else _past_event(old, range(i + length - 1, i + lead - 1, -1))
-        if lead + tail < length:
-            found.append(Run(i + lead, j + lead, length - lead - tail))
-    return found
+class _Glance(NamedTuple):
+    log: Log  # which now knows its lines
+    keys: array[int]
+    wanted: list[int]  # indexes of lines that may tell something of others: a secret, a heading, a pause
 
 
-def _past_repeats(keys: array[int], indexes: range) -> int:
-    """A margin that does not cut through copies of one line, whose number may be what changed."""
-    margin = _MARGIN
-    while margin < len(indexes) and keys[indexes[margin]] == keys[indexes[margin - 1]]:
-        margin += 1
-    return margin
+def is_sound(rule_names: set[str]) -> bool:
+    return rule_names.issuperset(_SURE)
 
 
-def _past_event(survey: Survey, indexes: range) -> int:
-    """A margin that reaches back to the start of the event or table in which the next difference lies."""
-    margin = _past_repeats(survey.keys, indexes)
-    while margin < min(len(indexes), _MAX_EVENT):
-        text = decode(survey.log.log.lines([survey.numbers[indexes[margin - 2]]])[0][:400])
-        if not events.CONTINUES.match(text) and not _ROW.match(text):
+def skim(logs: Sequence[Log], context: int, spare_lines: int) -> list[Excerpt] | None:
+    """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
+    if min(log.size for log in logs) <= BLOCK_BYTES or not _start_alike(logs):
+        return None
+    first, *others = glances = worker.each([partial(_glance, log) for log in logs], logs, ["rapidfuzz"])
+    agreed = [list(sequence.agreeing_runs(first.keys, other.keys)) for other in others]
+    margin = max(MARGIN, context + 1) + spare_lines // (2 * max(1, *map(len, agreed)))
+    kept = [bytearray(b"\1") * len(glance.keys) for glance in glances]
+    kept[0] = bytearray(len(first.keys))
+    for runs in agreed:
+        done = 0
+        for start, stop in [*(_inside(first, run, margin) for run in runs), (len(first.keys), 0)]:
+            if start != stop:
+                kept[0][done:start], done = b"\1" * (start - done), stop
+    for other, runs in zip(others, agreed, strict=True):
+        starts = array("i", [-1]) * len(other.keys) if other.wanted else array("i")
+        for run in runs if other.wanted else ():
+            starts[run.new : run.new + run.length] = array("i", range(run.old, run.old + run.length))
+        for index in [*first.wanted, *(starts[index] for index in other.wanted if starts[index] >= 0)]:
+            kept[0][index] = 1
+    for mask, runs in zip(kept[1:], agreed, strict=True):
+        for i, j, length in runs:
+            mask[j : j + length] = kept[0][i : i + length]
+    if kept[0].count(1) * 2 > len(first.keys):
+        return None
+    return [_excerpt(glance.log, mask) for glance, mask in zip(glances, kept, strict=True)]
+
+
+def _start_alike(logs: Sequence[Log]) -> bool:
+    first, *others = (_keys(log.sample(1, BLOCK_BYTES // 4))[0] for log in logs)
+    steps = set(pairwise(first))
+    return all(len(steps.intersection(pairwise(other))) * 4 >= len(steps) for other in others)
+
+
+def _keys(text: bytes) -> tuple[list[int], bytes]:
+    for pattern, placeholder in _SURE.values():
+        text = compiled(pattern).sub(placeholder, text)
+    return list(map(xxh3_64_intdigest, text.split(b"\n")))[:-1], text
+
+
+def _glance(log: Log) -> _Glance:
+    keys, carried = array("Q"), b""
+    wanted: list[int] = []
+    for first, text in log.blocks():
+        found, masked = _keys(text)
+        keys.fromlist(found)
+        for pattern in (SIGN, events.HEADING):
+            if compiled(pattern).search(masked):
+                wanted += (first - 1 + index for index, _, _ in Sheet(masked.split(b"\n")).matches(pattern))
+        last = text[text.rfind(b"\n", 0, -1) + 1 :]
+        start, end = _moment(carried or text), _moment(last)
+        if not start or not end or end.since(start) >= LONG_PAUSE_SECONDS:
+            wanted += _around_pauses(carried + text, first - 1 - bool(carried))
+        carried = last
+    return _Glance(log, keys, wanted)
+
+
+def _around_pauses(text: bytes, first: int) -> list[int]:
+    lines = text.split(b"\n")
+    dated = [index for index, _, _ in Sheet(lines).matches(_CLOCK)]
+    found = pauses(len(dated), lambda index: _moment(lines[dated[index]]), LONG_PAUSE_SECONDS)
+    return [first + dated[index + step] for index in found for step in (0, 1)]
+
+
+def _moment(line: bytes) -> Moment | None:
+    found = compiled(_CLOCK).match(line[:80])
+    return moment(decode(found[0])) if found else None
+
+
+def _inside(glance: _Glance, run: Run, margin: int) -> tuple[int, int]:
+    """The part of a run that can go. It cuts through no copies of one line, and no event or table that may differ."""
+    keys, start, stop = glance.keys, run.old + margin, run.old + run.length - margin
+    while start < stop and keys[start] == keys[start - 1]:
+        start += 1
+    while start < stop and keys[stop] == keys[stop - 1]:
+        stop -= 1
+    for _ in range(_MAX_EVENT if start < stop else 0):
+        text = decode(glance.log.lines([stop + 2])[0][:400])
+        if start == stop or not (events.CONTINUES.match(text) or _IN_BLOCK.match(text)):
             break
-        margin += 1
-    return margin
+        stop -= 1
+    return start, max(start, stop)
 
 
-def _agreeing_runs(old: array[int], new: array[int]) -> Iterator[Run]:
-    i = j = 0
-    while True:
-        if length := _agreement(old, i, new, j):
-            yield Run(i, j, length)
-        done_i, done_j = i + length, j + length
-        if not (resumed := _resume_near(old, done_i, new, done_j) or _resume_far(old, done_i, new, done_j)):
-            return
-        i, j = resumed
-        while i > done_i and j > done_j and old[i - 1] == new[j - 1]:
-            i, j = i - 1, j - 1
-
-
-def _agreement(old: array[int], i: int, new: array[int], j: int) -> int:
-    """How many keys are equal from here on."""
-    length, step, growing = 0, 16, True
-    left = min(len(old) - i, len(new) - j)
-    while step:
-        size = min(step, left - length)
-        if size and old[i + length : i + length + size].tobytes() == new[j + length : j + length + size].tobytes():
-            length += size
-        else:
-            growing = False
-        step = min(step * 2, 1 << 16) if growing else step // 2
-    return length
-
-
-def _resume_near(old: array[int], i: int, new: array[int], j: int) -> tuple[int, int] | None:
-    if len(old) - i > _SOLID and old[i + 1 : i + 1 + _SOLID] == new[j + 1 : j + 1 + _SOLID]:
-        return i + 1, j + 1
-    for window in (128, 2048):
-        for run in sequence.runs(old[i : i + window], new[j : j + window], i, j):
-            if run.length >= _SOLID:
-                return run.old, run.new
-    return None
-
-
-def _resume_far(old: array[int], i: int, new: array[int], j: int) -> tuple[int, int] | None:
-    """Look for pieces of the old log, taken ever further on, in the rest of the new one."""
-    rest = new[j:].tobytes()
-    best, skip = None, 0
-    while i + skip + _SOLID <= len(old) and (best is None or skip < sum(best) - i - j):
-        found = rest.find(old[i + skip : i + skip + _SOLID].tobytes())
-        if found >= 0 and not found % 8 and (best is None or skip + found // 8 < sum(best) - i - j):
-            best = i + skip, j + found // 8
-        skip = skip * 2 + _SOLID
-    return best
+def _excerpt(log: Log, kept: bytearray) -> Excerpt:
+    numbers = array("i")
+    for run in re.finditer(b"\1+", kept):
+        numbers.extend(range(run.start() + 1, run.end() + 1))
+    return Excerpt(log.name, b"\n".join([*log.lines(numbers), b""]), numbers, log.line_count, log.overdrawn)

@@ -3,81 +3,140 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Sequence
-from functools import lru_cache
+from array import array
+from collections.abc import Iterable, Sequence
+from itertools import compress, count, groupby, repeat
+from operator import ne, not_
 from typing import NamedTuple
 
-from logdiff.align.entry import Entry
+from logdiff.config import Config
 from logdiff.mask import patterns
-from logdiff.mask.normalized import NormalizedLog, Value
-from logdiff.mask.rule import USER
+from logdiff.mask.message import Layout, Span
+from logdiff.mask.rule import USER, Rule
+from logdiff.mask.spans import Sheet
+from logdiff.mask.table import Group, Table, scatter
 
-ORDERED = "ordered"  # the one thread of all lines that an "ordered" rule matches
+MAIN, ORDERED = 0, 1  # the program's main flow; the one thread of all lines that an "ordered" rule matches
 
+_ACTIONS = ("ordered", "thread", "unordered")
 _REQUEST = re.compile(
     r"(?i:req|trace|correlation|rid\b|span|session|conn|job|task|txn)[\w.-]{0,16}\W{1,4}\w{0,9}<(?:UU)?ID>|\[<(?:UU)?ID>\]"
 )
+_TAKING_TURNS_SECONDS = 30
 
 
-class Alone(NamedTuple):
-    """The thread of a line that may come anywhere."""
-
-    text: str
-
-
-def label_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bool) -> None:
-    """Set each entry's thread; None stands for the program's main flow. The rest of an event follows its head."""
-    named = _named_threads(log, entries, use_built_in)
-    ids = log.values["thread"] if use_built_in else {}
-    requests = _interleaved_requests(log, entries) if use_built_in else {}
-    outer: Hashable = None  # the thread of the last line that is not indented
-    for entry in entries:
-        text, own = entry.text, ids.get(entry.number)
-        if text in named:
-            entry.thread = named[text]
-            if own and entry.thread != ORDERED and not isinstance(entry.thread, Alone):
-                entry.thread = entry.thread, dict(reversed(own)).get("<PID>")  # each process can have a "main" thread
-        elif own or (entry.head is entry and entry.number in requests):
-            entry.thread = _first_of_each_kind(own), requests.get(entry.number)
-            if own and text[0] == "[":  # a line that starts with its thread continues nothing
-                entry.head = entry
-        elif entry.head is not entry:
-            entry.thread = entry.head.thread
-        elif text[0] in " \t":
-            entry.thread = outer
-        if text[0] not in " \t" or text in named:
-            outer = entry.thread
+class Threads(NamedTuple):
+    of_row: Sequence[int]
+    alone: frozenset[int]  # the threads of lines that may come anywhere
+    concurrent: bool
+    shuffled: bool = False  # a test runner says that it shuffled its tests
 
 
-@lru_cache(1024)
-def _first_of_each_kind(ids: tuple[Value, ...] | None) -> frozenset[Value]:
-    """The line's own ids. A later one is only mentioned."""
-    return frozenset(dict(reversed(ids or ())).items())
+def label_threads(table: Table, keys: Sequence[int], starts: bytearray, config: Config) -> Threads:
+    """The rest of an event follows its head."""
+    labels = array("q", bytes(8 * len(table)))
+    if config.order == "strict":
+        return Threads(labels, frozenset(), False)
+    rules = sorted((r for r in config.rules() if r.action in _ACTIONS), key=lambda rule: rule.action != "ordered")
+    alone: set[int] = set()
+    shuffled = False
+    if config.order == "auto":
+        shuffled = _by_built_in_rules(table, keys, [rule for rule in rules if rule.group != USER], labels, alone)
+        _by_requests(table, labels)
+    _by_user_rules(table, keys, [rule for rule in rules if rule.group == USER], labels, alone)
+    distinct = set(labels) - {MAIN, ORDERED}
+    if distinct or ORDERED in labels:
+        _inherit(table, starts, labels)
+    concurrent = bool(alone) or (len(distinct) > 1 and not _take_turns(table, labels))
+    return Threads(labels, frozenset(alone), concurrent, shuffled)
 
 
-def is_concurrent(entries: Sequence[Entry]) -> bool:
-    threads = {entry.thread for entry in entries} - {None, ORDERED}
-    return len(threads) > 1 or any(isinstance(thread, Alone) for thread in threads)
+def own_ids(layout: Layout) -> list[Span]:
+    """The line's own process and thread. A later one is only mentioned."""
+    ids = (span for span in reversed(layout.values) if span.kind in ("thread", "label") and span.placeholder)
+    return sorted({span.placeholder: span for span in ids if span.rule != "process-mention"}.values())
 
 
-def _named_threads(log: NormalizedLog, entries: Sequence[Entry], use_built_in: bool) -> dict[str, Hashable]:
-    texts = list({entry.text: None for entry in entries})
-    rules = [rule for rule in log.rules if rule.action in ("thread", "unordered", "ordered")]
-    named: dict[str, Hashable] = {}
-    for rule in sorted(rules, key=lambda rule: (rule.action != "ordered", rule.group != USER)):
-        if use_built_in or rule.group == USER:
-            for index, name in patterns.first_matches(rule, texts):
-                thread = {"thread": f"[{name}]", "unordered": Alone(texts[index]), "ordered": ORDERED}[rule.action]
-                named.setdefault(texts[index], thread)
-    return named
+def _by_built_in_rules(
+    table: Table, keys: Sequence[int], rules: list[Rule], labels: array[int], alone: set[int]
+) -> bool:
+    sheet = Sheet([group.layout.text.encode() for group in table.groups])
+    named: dict[int, tuple[Rule, int, int]] = {}
+    for rule in rules:
+        for index, start, end in sheet.matches(rule.pattern) if sheet.has(rule.when) else ():
+            named.setdefault(index, (rule, start, end))
+    for index, group in enumerate(table.groups):
+        ids = own_ids(group.layout)
+        if group.layout.is_silent:
+            continue
+        if index in named and named[index][0].action == "unordered":
+            scatter(labels, group.rows, _alone(keys, group.rows, alone))
+        elif index in named:
+            scatter(labels, group.rows, map(hash, _names(group, *named[index][1:], ids)))
+        elif ids:
+            scatter(labels, group.rows, map(hash, map(b" ".join, map(map, repeat(bytes.strip), group.cut(ids)))))
+    return any(rule.name == "shuffled-tests" for rule, _, _ in named.values())
 
 
-def _interleaved_requests(log: NormalizedLog, entries: Sequence[Entry]) -> dict[int, bytes]:
-    """Each line's request, if the log goes back to a request after speaking of another."""
-    objects = log.values["object"]
-    requests = {e.number: objects[e.number][0][1] for e in entries if e.number in objects and _REQUEST.search(e.text)}
-    order = list(requests.values())
-    switches = sum(map(bytes.__ne__, order, order[1:]))
-    returns = switches + 1 - len(set(order))
-    # A stray return is more likely a line that names the wrong request.
-    return requests if returns >= max(2, len(set(order)) / 4) else {}
+def _names(group: Group, start: int, end: int, ids: list[Span]) -> Iterable[object]:
+    """Each process can have a "main" thread, and a name can hold a masked number."""
+    name = group.layout.text.encode()[start:end]
+    names = (text[start:end] for text in group.texts()) if b"0" in name else repeat(name)
+    if b"<" in name:
+        ids = [span for span in group.layout.values if span.placeholder and span.placeholder.encode() in name][:1]
+    else:
+        ids = [span for span in ids if span.placeholder == "<PID>"]
+    return zip(names, group.cut(ids), strict=False)
+
+
+def _alone(keys: Sequence[int], rows: Iterable[int], alone: set[int]) -> list[int]:
+    threads = list(map(hash, map(keys.__getitem__, rows)))
+    alone.update(threads)
+    return threads
+
+
+def _by_user_rules(table: Table, keys: Sequence[int], rules: list[Rule], labels: array[int], alone: set[int]) -> None:
+    texts = table.texts(table.rows) if rules else []
+    for rule in reversed(rules):
+        found = patterns.matching_lines(rule, texts)
+        rows = [table.rows[index] for index in found]
+        if rule.action == "thread":
+            names = (texts[index][slice(*next(iter(patterns.spans(rule, texts[index])), (0, 0)))] for index in found)
+            scatter(labels, rows, map(hash, zip(names)))
+        else:
+            scatter(labels, rows, _alone(keys, rows, alone) if rule.action == "unordered" else repeat(ORDERED))
+
+
+def _by_requests(table: Table, labels: array[int]) -> None:
+    """Each line's request is part of its thread, if the log goes back to a request after speaking of another."""
+
+    def requests(group: Group) -> Iterable[bytes]:
+        ids = [span for span in group.layout.values if span.kind == "object"]
+        return group.column(ids[0]) if ids and _REQUEST.search(group.layout.text) else ()
+
+    of_row = table.spread([b""] * len(table), requests)
+    order = list(filter(None, of_row))
+    distinct = len(set(order))
+    returns = sum(map(ne, order, order[1:])) + 1 - distinct
+    if returns >= max(2, distinct / 4):  # a stray return is more likely a line that names the wrong request
+        rows = list(compress(count(), of_row))
+        scatter(labels, rows, list(map(hash, zip(map(labels.__getitem__, rows), order, strict=True))))
+
+
+def _inherit(table: Table, starts: bytearray, labels: array[int]) -> None:
+    indented = table.column_of(lambda layout: layout.text[:1] in " \t")
+    for row in compress(count(), map(not_, labels)):
+        if row and (indented[row] or not starts[row]):
+            labels[row] = labels[row - 1] if indented[row] else labels[max(0, starts.rfind(1, 0, row))]
+
+
+def _take_turns(table: Table, labels: Sequence[int]) -> bool:
+    """Whether each thread ended well before the next began. Then their order is the program's doing."""
+    turns = []
+    for label, rows in groupby(filter(labels.__getitem__, table.rows), labels.__getitem__):
+        turns.append((label, next(rows)))
+        if len(turns) > 1:
+            before, after = table.clock(turns[-1][1] - 1), table.clock(turns[-1][1])
+            if not before or not after or after.since(before) < _TAKING_TURNS_SECONDS:
+                return False
+    return len(turns) == len(dict(turns))

@@ -10,12 +10,16 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
 from typing import TypeVar
 
 from logdiff.errors import LogdiffError
+from logdiff.read.log import Log
 
 T = TypeVar("T")
+
+_WORTH_A_PROCESS_BYTES = 4 * 1024**2
 
 _CHILD = """
 import gc, pickle, sys
@@ -33,20 +37,23 @@ __import__("os")._exit(0)
 """
 
 
-def both(
-    here: Callable[[], T], there: Callable[[], T], worth_a_process: bool, imports: Sequence[str] = ()
-) -> tuple[T, T]:
-    """The results of two calls. `there` and its result must pickle.
+def each(calls: Sequence[Callable[[], T]], logs: Sequence[Log], imports: Sequence[str] = ()) -> list[T]:
+    """The results of one call for each log. If the logs are large, a child makes half, which must pickle.
 
     The child starts later and so ends later. `imports` names modules, needed soon, to load while waiting for it.
     """
-    if not worth_a_process:
-        return here(), there()
-    with _started(there) as result:
-        first = here()
+    half = (len(calls) + 1) // 2
+    if sum(log.size for log in logs[half:]) < _WORTH_A_PROCESS_BYTES:
+        return _results(calls)
+    with _started(partial(_results, calls[half:])) as result:
+        first = _results(calls[:half])
         for module in imports:
             import_module(module)
-        return first, result()
+        return first + result()
+
+
+def _results(calls: Sequence[Callable[[], T]]) -> list[T]:
+    return [call() for call in calls]
 
 
 def elsewhere(call: Callable[[], T]) -> T:

@@ -8,7 +8,7 @@ from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import comparison_options, make_config, output_options, rule_options
 from logdiff.cli.output import Output, before_after_option
 from logdiff.files import write_atomically
-from logdiff.render import FORMATS, ROWS, render, view_for
+from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
 
 _FORMAT = click.Choice(FORMATS)
@@ -22,7 +22,7 @@ _FORMAT = click.Choice(FORMATS)
 @click.option("--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more.")
 @before_after_option
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
-@click.option("-U", "--context", type=click.IntRange(0), default=3, metavar="N", help="Lines around a change.")
+@click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.")
 @comparison_options
 @rule_options
 @output_options
@@ -42,7 +42,7 @@ def command(url: str, base: str | None, api_url: str | None, format_name: str, *
 
     also = options.pop("also")
     output = Output(options, format_name=format_name, also=[path for _, path in also])
-    view = View(options.pop("context"), options.pop("raw"), rows=ROWS)
+    view = View(options.pop("context"), options.pop("raw"))
     config = make_config(options)
     gathered = gather(url, config, base, api_url)
     for name, path in also:

@@ -10,7 +10,7 @@ from logdiff.cli.options import LOG, comparison_options, make_config, open_logs,
 from logdiff.cli.output import Output, before_after_option
 from logdiff.comparison import compare_logs
 from logdiff.read.source import are_folders
-from logdiff.render import FORMATS, ROWS, render, view_for
+from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
 
 
@@ -18,19 +18,25 @@ from logdiff.report import View
 @click.argument("old", type=LOG)
 @click.argument("new", type=LOG)
 @click.option("--baseline", multiple=True, type=LOG, metavar="RERUN", help="Another run of the old code. Repeatable.")
+@click.option("--rerun", multiple=True, type=LOG, metavar="RERUN", help="Another run of the new code. Repeatable.")
 @click.option("-f", "--format", "format_name", type=click.Choice(FORMATS), default="text", help="The report's format.")
 @before_after_option
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
-@click.option(
-    "-U", "--context", type=click.IntRange(0), default=3, metavar="N", help="Lines around a change.  [default: 3]"
-)
+@click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.  [default: 3]")
 @comparison_options
 @click.option("--only", multiple=True, metavar="GLOB", help="In folders, compare only the files that match.")
 @click.option("--scheduler", metavar="ADDRESS", help="Compare folders on this Dask cluster.")
 @rule_options
 @output_options
 def command(
-    old: str, new: str, baseline: tuple[str, ...], format_name: str, raw: bool, context: int, **options: Any
+    old: str,
+    new: str,
+    baseline: tuple[str, ...],
+    rerun: tuple[str, ...],
+    format_name: str,
+    raw: bool,
+    context: int | None,
+    **options: Any,
 ) -> int:
     """Show what differs between two logs (the default command).
 
@@ -43,21 +49,23 @@ def command(
       make test 2>&1 | logdiff before.log - --baseline before-again.log
       logdiff logs_41.zip logs_42.zip --format html -o report.html
     """
-    paths = [old, new, *baseline]
+    paths = [old, new, *baseline, *rerun]
     output = Output(options, paths, format_name)
     only, scheduler = options.pop("only"), options.pop("scheduler")
     config = make_config(options)
-    view = view_for(format_name, View(context, raw, rows=ROWS))
+    view = view_for(format_name, View(context, raw))
     if are_folders([PurePath(path) if path != "-" else path for path in paths]):
         from logdiff.cli.folders import dask_executor, progress_bar
         from logdiff.folders.compare import compare_folders
 
         with dask_executor(scheduler) as executor, progress_bar() as progress:
-            report = compare_folders(old, new, config, baseline, view, only=only, executor=executor, progress=progress)
+            report = compare_folders(
+                old, new, config, baseline, view, rerun, only=only, executor=executor, progress=progress
+            )
     elif only or scheduler:
         raise click.UsageError("--only and --scheduler are for folders.")
     else:
-        before, after, *reruns = open_logs(paths, config)
-        report = compare_logs(before, after, config, reruns, view)
+        before, after, *more = open_logs(paths, config)
+        report = compare_logs(before, after, config, more[: len(baseline)], view, more[len(baseline) :])
     output.write(render(report, format_name, output.style))
     return TROUBLE if report.errors else DIFFERENT if report.failed else SAME

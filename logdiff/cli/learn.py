@@ -6,9 +6,11 @@ import click
 
 from logdiff.cli.options import LOG, make_config, open_logs, output_options, rule_options
 from logdiff.cli.output import Output
+from logdiff.comparison import tables_of
 from logdiff.config import FILE_NAME
-from logdiff.learn.reruns import learn_rules
+from logdiff.learn.rules import learn_rules
 from logdiff.learn.toml import add_to_config, to_toml
+from logdiff.post.job_log import say
 from logdiff.render.prose import count
 
 
@@ -29,7 +31,9 @@ def command(runs: tuple[str, ...], write: bool, **options: Any) -> None:
         raise click.UsageError("Learning takes two runs or more; three give much better rules.")
     output = Output(options, runs)
     config = make_config(options)
-    rules = learn_rules(open_logs(runs, config), config)
+    rules, remarks = learn_rules(tables_of(open_logs(runs, config), config), config)
+    for remark in remarks:
+        say(remark)
     if not rules:
         click.echo("Nothing to learn: the rules in force already cover what can be learned from these runs.", err=True)
     elif write:

@@ -11,10 +11,10 @@ from logdiff.cli.options import LOG, make_config, open_logs, output_options, rul
 from logdiff.cli.output import Output
 from logdiff.config import Config
 from logdiff.errors import LogdiffError
+from logdiff.explain.lines import Shown
 from logdiff.golden.record import record
-from logdiff.mask.engine import DROPPED
-from logdiff.mask.normalized import NormalizedLog
-from logdiff.mask.trace import trace
+from logdiff.mask.split import Excerpt
+from logdiff.mask.table import Table
 from logdiff.mask.visible import visible
 from logdiff.post.job_log import say
 from logdiff.render import Style
@@ -46,9 +46,9 @@ def command(files: tuple[str, ...], explain: bool, golden: bool, in_place: bool,
     if golden:
         output.write(record(log, config) for log in open_logs(files, config))
         return SAME
-    logs = [NormalizedLog(log, config.rules()) for log in open_logs(files, config)]
+    logs = open_logs(files, config)
     write = _explained if explain else _plain
-    output.write(piece for log in logs for piece in write(log, output.style))
+    output.write(piece for log in logs for piece in write(config.splitter().split(Excerpt.whole(log)), output.style))
     return SAME
 
 
@@ -65,17 +65,16 @@ def _rewrite(path: str, config: Config, force: bool) -> int:
     return DIFFERENT if rewritten and "PRE_COMMIT" in os.environ else SAME
 
 
-def _plain(log: NormalizedLog, style: Style) -> Iterator[str]:
-    for text in log.stream():
+def _plain(table: Table, style: Style) -> Iterator[str]:
+    for text in table.normalized():
         yield "\n".join(map(visible, text.split("\n"))) if style.terminal else text
 
 
-def _explained(log: NormalizedLog, style: Style) -> Iterator[str]:
-    numbers = log.load_all()
-    width = len(str(len(numbers)))
-    for number, original, masks in zip(numbers, log.originals(numbers), trace(log, numbers), strict=True):
-        text = log.texts[number]
-        shown = Piece("(dropped)", "dim") if text == DROPPED else Piece(text)
+def _explained(table: Table, style: Style) -> Iterator[str]:
+    width = len(str(len(table)))
+    for row in range(len(table)):
+        number, text, original, masks = Shown(table).line(row, with_masks=True)
+        shown = Piece("(dropped)", "dim") if table.layout(row).dropped else Piece(text)
         yield paint([Piece(f"{number:>{width}}  ", "dim"), shown], style).rstrip() + "\n"
         for mask in masks:
             detail = f"{original[mask.start : mask.end]!r} → {mask.placeholder!r}".replace("\\\\", "\\")

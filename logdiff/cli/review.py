@@ -51,7 +51,7 @@ _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
 )
 @before_after_option
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
-@click.option("-U", "--context", type=click.IntRange(0), default=3, metavar="N", help="Lines around a change.")
+@click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.")
 @comparison_options
 @rule_options
 @output_options

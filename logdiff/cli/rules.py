@@ -7,8 +7,10 @@ import click
 
 from logdiff.cli.options import make_config, output_options, rule_options
 from logdiff.cli.output import Output
+from logdiff.config import Config
 from logdiff.errors import LogdiffError
 from logdiff.mask.rule import USER, Rule
+from logdiff.redact.finders import FINDERS
 from logdiff.render import Style
 from logdiff.render.terminal import Piece, paint
 
@@ -29,13 +31,23 @@ def command(names: tuple[str, ...], **options: Any) -> None:
     """
     output = Output(options)
     groups: dict[str, list[Rule]] = {}
-    rules = make_config(options).rules()
-    for name in set(names) - {name for rule in rules for name in (rule.name, rule.group)}:
+    config = make_config(options)
+    rules = [*_secret_rules(config), *config.rules()]
+    for name in set(names) - {name for rule in rules for name in rule.names}:
         raise LogdiffError(f"no rule or group in force is called {name!r}")
     for rule in rules:
-        if not names or rule.name in names or rule.group in names:
+        if not names or not set(names).isdisjoint(rule.names):
             groups.setdefault(rule.group, []).append(rule)
     output.write(line + "\n" for group in groups.values() for line in _describe(group, bool(names), output.style))
+
+
+def _secret_rules(config: Config) -> Iterator[Rule]:
+    for finder in FINDERS:
+        rule = Rule(
+            finder.name, "", why=finder.why, group="secrets", examples=finder.examples, near_misses=finder.near_misses
+        )
+        if set(rule.names).isdisjoint(config.disable):
+            yield rule
 
 
 def _describe(group: list[Rule], in_full: bool, style: Style) -> Iterator[str]:

@@ -34,7 +34,7 @@ def read_rule(table: Table, position: int) -> Rule:
     if action == "mask" and table.get("identity", bool):
         if not re.fullmatch(PLACEHOLDER, rule.placeholder):
             raise table.error("placeholder", "must look like <NAME> for a rule with identity")
-        rule = rule._replace(tracks="object")
+        rule = rule._replace(kind="object")
     if action == "drop" and (until := table.get("until", str)):
         rule = rule._replace(until=checked(rule._replace(pattern=until), "until").pattern)
     if action == "optional":

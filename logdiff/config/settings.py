@@ -11,10 +11,12 @@ from logdiff.config.rules import checked, read_rule, read_tolerance
 from logdiff.config.table import Table, suggest
 from logdiff.errors import LogdiffError
 from logdiff.mask.library import built_in_rules
-from logdiff.mask.rule import CI, SECRETS, Rule, Tolerance
+from logdiff.mask.rule import Rule, Tolerance
+from logdiff.mask.split import Splitter
+from logdiff.mask.structure import Forms
 
 Order: TypeAlias = Literal["auto", "strict", "ignore"]
-FailOn: TypeAlias = Literal["slowdown", "change", "warning", "error", "never"]
+FailOn: TypeAlias = Literal["slowdown", "change", "clear", "warning", "error", "never"]
 Machine: TypeAlias = tuple[str, tuple[str, ...], str]  # the home folder, the host's names and the user's
 
 
@@ -26,6 +28,7 @@ class Config(NamedTuple):
     order: Order = "auto"
     tolerance: Tolerance | None = None
     ignore_fields: tuple[str, ...] = ()
+    ignore_frames: bool = False
     accept: tuple[Rule, ...] = ()
     fail_on: FailOn = "change"
     encoding: str | None = None
@@ -40,11 +43,13 @@ class Config(NamedTuple):
         return os.path.dirname(self.path) if self.path else os.getcwd()
 
     def rules(self) -> list[Rule]:
-        """The rules in force, in order. Users' rules see a line without its secrets and its CI prefix."""
-        built_in = [rule for rule in self.built_in_rules() if not {rule.name, rule.group}.intersection(self.disable)]
-        early = [rule for rule in built_in if rule.group in (SECRETS, CI)]
-        user_rules = [rule for rule in self.user_rules if rule.name not in self.disable and not rule.check]
-        return [*early, *user_rules, *built_in[len(early) :]]
+        """The rules in force, in order. The finders of secrets come before them all."""
+        rules = (*(rule for rule in self.user_rules if not rule.check), *self.built_in_rules())
+        return [rule for rule in rules if set(rule.names).isdisjoint(self.disable)] if self.disable else list(rules)
+
+    def splitter(self) -> Splitter:
+        rules = self.rules()
+        return Splitter(rules, Forms(rules, self.ignore_fields), self.disable)
 
     def built_in_rules(self) -> Sequence[Rule]:
         home, hosts, user = self.machine or _this_machine()
@@ -70,6 +75,7 @@ class Config(NamedTuple):
             order=cast(Order, table.choice("order", get_args(Order), self.order)),
             tolerance=read_tolerance(table) or self.tolerance,
             ignore_fields=self.ignore_fields + table.strings("ignore-fields"),
+            ignore_frames=table.get("ignore-frames", bool, self.ignore_frames),
             accept=self.accept
             + tuple(checked(Rule(p, p, origin=f"{origin}: accept")) for p in table.strings("accept")),
             fail_on=cast(FailOn, table.choice("fail-on", get_args(FailOn), self.fail_on)),
@@ -80,9 +86,10 @@ class Config(NamedTuple):
         )
         table.reject_unknown_keys()
         if config.disable != self.disable:
-            known = {
-                name for rule in (*config.built_in_rules(), *config.user_rules) for name in (rule.name, rule.group)
-            }
+            from logdiff.redact.finders import FINDERS
+
+            known = {name for rule in (*config.built_in_rules(), *config.user_rules) for name in rule.names}
+            known |= {"secrets", *(finder.name for finder in FINDERS)}
             for name in set(config.disable) - known:
                 raise LogdiffError(f"{origin}: disable: no rule or group is called {name!r}{suggest(name, known)}")
         for check in config.checks[len(self.checks) :]:

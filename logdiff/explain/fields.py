@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any
 
-from logdiff.align.structure import BARE, Record
+from logdiff.mask.structure import BARE, Record
 from logdiff.report import Edit
 
 

@@ -2,93 +2,139 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import pairwise, repeat
+from collections.abc import Iterator, Sequence
+from itertools import compress, count, islice, pairwise, repeat
+from typing import NamedTuple
 
-from logdiff.align.alignment import Alignment
-from logdiff.align.entry import Entry
-from logdiff.align.sides import Side
-from logdiff.explain.findings import describe
-from logdiff.explain.items import Item
-from logdiff.mask.engine import DROPPED
-from logdiff.mask.trace import trace
-from logdiff.report import Hunk, Line, Row, View
-
-_LEAST_LINE_BYTES = 160  # what a spare line costs, however short
+from logdiff.align.side import NONE
+from logdiff.explain.changes import Wording, describe
+from logdiff.explain.finding import Finding
+from logdiff.judge.verdict import Verdict
+from logdiff.mask.table import scatter
+from logdiff.report import Edit, Hunk, Row, View
 
 
-def make_hunks(alignment: Alignment, items: list[Item], view: View) -> list[Hunk]:
-    if not items:
-        return []
-    old, new = alignment.old, alignment.new
-    groups = list(_windows(items, view.context, old.log.log.line_count))
-    near = {number for window, _ in groups for number in window}
-    if view.spare:
-        groups = list(zip(_widened([w for w, _ in groups], view.spare, old), [g for _, g in groups], strict=True))
-    old.log.load(number for window, _ in groups for number in window)
-    heads = [_head(window, group) for window, group in groups]
-    heads = [None if head is before else head for before, head in pairwise([None, *heads])]
-    shown = [number for window, _ in groups for number in window if old.log.texts[number] != DROPPED]
-    shown += [head.number for head in heads if head]
-    # A line that differs is no context, even where the view has no room for it as a change.
-    told = {item.old.number for item in items if item.old}
-    told.update(
-        n for n in shown if (e := old.entry_at.get(n)) and (e.moved or not e.partner) and e not in alignment.excused
-    )
-    told -= {head.number for head in heads if head} - {n for window, _ in groups for n in window}
-    opposite = {number: alignment.opposite(old, number) for number in shown if number not in told}
-    old_lines = _lines(old, shown, view)
-    new_lines = _lines(new, [*filter(None, opposite.values()), *(item.new.number for item in items if item.new)], view)
+class Item(NamedTuple):
+    """One differing line or pair of lines. A move makes two: where the line left, and where it arrives."""
 
-    def context(number: int) -> Row:
-        return Row("same", old_lines[number], new_lines.get(opposite.get(number) or 0))
-
-    def row(item: Item) -> Row:
-        before = old_lines[item.old.number] if item.old else None
-        after = new_lines[item.new.number] if item.new else None
-        remark = item.remark or describe(item.edits)
-        return Row(item.kind, before, after, item.change, remark, item.edits, item.revealed, item.folded)
-
-    dropped = sorted({*old.survey.dropped, *(number for number, text in old.log.texts.items() if text == DROPPED)})
-    hunks = []
-    for (window, group), head in zip(groups, heads, strict=True):
-        placed = [((n, 0), context(n)._replace(folded=n not in near)) for n in window if n in opposite]
-        placed += [(item.place, row(item)) for item in group]
-        placed.sort(key=lambda each: each[0])
-        position = window.start - 1 - bisect_left(dropped, window.start)
-        hunks.append(Hunk([row for _, row in placed], position, context(head.number) if head else None))
-    return _with_new_blanks(hunks, new) if view.spare else hunks
+    place: tuple[int, int]  # the number of the old line that it is, or follows; then its own, if it is only new
+    old: int | None
+    new: int | None
+    verdict: Verdict
+    change: int
+    folded: bool
 
 
-def _with_new_blanks(hunks: list[Hunk], new: Side) -> list[Hunk]:
-    """A blank line that only the new log has is no change, but it is part of the log."""
-    held = {row.new.number for hunk in hunks for row in hunk.rows if row.new}
+class Arrangement:
+    def __init__(self, wording: Wording, findings: Sequence[Finding]) -> None:
+        self.wording, self.findings = wording, findings
+        self.old, self.new = wording.judgement.old, wording.judgement.new
+        self._told = bytearray(len(self.old.table))  # old rows that differ, and so are no context
+        self._gone = bytearray(len(self.old.table) + 1)
+        self._beside = array("i", self.new.partner)  # the old row at whose place each new one stands
+        for verdict, olds, news in (part for finding in findings for part in finding.parts):
+            scatter(self._told, olds, repeat(1))
+            if verdict.kind == "changed":
+                displaced = wording.judgement.displaced
+                scatter(self._beside, news, (NONE if row in displaced else row for row in olds) if displaced else olds)
+            else:
+                scatter(self._gone, olds, repeat(1))
+                scatter(self._beside, news, repeat(NONE))
+        self._placed = list(compress(count(), map(NONE.__ne__, self._beside)))
 
-    def with_blanks(row: Row) -> Iterator[Row]:
-        yield row
-        for number in range(row.new.number + 1, new.log.log.line_count + 1) if row.new else ():
-            if number in held or (line := _lines(new, [number], View())[number]).text:
-                return
-            yield Row("same", None, line, folded=row.folded)
+    def items(self, limit: int | None) -> list[Item]:
+        """In the order of the old log. If there are too many, the unfolded rows of the top findings come first."""
+        every = (
+            item
+            for folded in (False, True)
+            for index, finding in enumerate(self.findings)
+            for item in self._items(finding, index, folded)
+        )
+        return sorted(islice(every, limit), key=lambda item: item.place)
 
-    return [hunk._replace(rows=[each for row in hunk.rows for each in with_blanks(row)]) for hunk in hunks]
+    def hunks(self, items: Sequence[Item], view: View) -> list[Hunk]:
+        if not items:
+            return []
+        shown = self.wording.old
+        groups = list(_windows(items, view.lines_around, self.old.table.lines.total))
+        near = [window for window, _ in groups]
+        wide = _widened(near, view.spare_lines, self.old.table.lines.total) if view.spare else near
+        hunks, last_head = [], None
+        for (window, group), whole in zip(groups, wide, strict=True):
+            placed = [(item.place, self._row(item, view)) for item in group]
+            for row in shown.rows_between(whole.start, whole.stop):
+                if not self._told[row] and not self.old.table.layout(row).dropped:
+                    context = self._context(row, view)
+                    placed.append(((self._number(row), 0), context._replace(folded=self._number(row) not in window)))
+            rows = [row for _, row in sorted(placed, key=lambda each: each[0])]
+            head = self._head(group[0], whole)
+            heading = None if head is None or head == last_head else self._context(head, view)
+            position = whole.start - 1 - bisect_left(shown.dropped, whole.start)
+            hunks.append(Hunk(self._with_new_blanks(rows) if view.spare else rows, position, heading))
+            last_head = head
+        return hunks
+
+    def _items(self, finding: Finding, index: int, folded: bool) -> Iterator[Item]:
+        unfolded = min(finding.unfolded, finding.size)
+        rows = islice(finding.rows(), unfolded, None) if folded else islice(finding.rows(), unfolded)
+        for position, (verdict, old, new) in enumerate(rows):
+            if verdict.kind == "moved" and old is not None and new is not None:
+                numbers = self._number(old), self.new.table.lines.numbers[new]
+                remarks = (f"moved to line {numbers[1]}", f"moved from line {numbers[0]}") if not position else ("", "")
+                yield Item((numbers[0], 0), old, None, verdict._replace(remark=remarks[0]), index, folded)
+                yield Item(self._place_of_new(new), None, new, verdict._replace(remark=remarks[1]), index, folded)
+            elif old is not None:
+                yield Item((self._number(old), 0), old, new, verdict, index, folded)
+            elif new is not None:
+                yield Item(self._place_of_new(new), None, new, verdict, index, folded)
+
+    def _number(self, row: int) -> int:
+        return self.old.table.lines.numbers[row]
+
+    def _place_of_new(self, row: int) -> tuple[int, int]:
+        """Additions follow the removals that they replace."""
+        before = bisect_left(self._placed, row)
+        after = self._beside[self._placed[before - 1]] if before else NONE
+        while (index := bisect_right(self.old.rows, after)) < len(self.old.rows) and self._gone[self.old.rows[index]]:
+            after = self._gone.find(0, self.old.rows[index]) - 1
+        return 0 if after == NONE else self._number(after), self.new.table.lines.numbers[row]
+
+    def _row(self, item: Item, view: View) -> Row:
+        verdict = item.verdict
+        old = None if item.old is None else self.wording.old.line(item.old, view.masks)
+        new = None if item.new is None else self.wording.new.line(item.new, view.masks)
+        edits: Sequence[Edit] = ()
+        if item.old is not None and item.new is not None:
+            edits = verdict.edits if item.folded else self.wording.edits(verdict, item.old, item.new)
+        remark = "" if item.folded else verdict.remark or describe(edits)
+        return Row(verdict.kind, old, new, item.change, remark, list(edits), verdict.revealed, item.folded)
+
+    def _context(self, row: int, view: View) -> Row:
+        other = self.old.partner[row]
+        new = None if other == NONE else self.wording.new.line(other, view.masks)
+        return Row("same", self.wording.old.line(row, view.masks), new)
+
+    def _head(self, item: Item, window: range) -> int | None:
+        """The first line of the event in which the hunk's first difference lies, if the hunk does not show it."""
+        head = self.new.partner[self.new.head(item.new or 0)] if item.old is None else self.old.head(item.old)
+        return head if head != NONE and self._number(head) < window.start else None
+
+    def _with_new_blanks(self, rows: Sequence[Row]) -> list[Row]:
+        """A blank line of the new log is no change, but it is part of the log."""
+        shown, found = self.wording.new, []
+        for row in rows:
+            found.append(row)
+            for blank in shown.rows_between(row.new.number + 1, shown.table.lines.total + 1) if row.new else ():
+                layout = shown.table.layout(blank)
+                if not layout.is_silent or layout.dropped:
+                    break
+                found.append(Row("same", None, shown.line(blank, False), folded=row.folded))
+        return found
 
 
-def _widened(windows: list[range], spare: int, old: Side) -> list[range]:
-    """Each window grown alike, as far as the spare bytes go. They may touch, but stay apart to be cut one by one."""
-    log = old.log.log
-    lines = sum(map(len, windows)) + spare // max(_LEAST_LINE_BYTES, log.size // max(1, log.line_count))
-    borders = [1, *((a.stop + b.start) // 2 for a, b in pairwise(windows)), log.line_count + 1]
-
-    def grown(by: int) -> list[range]:
-        bounded = zip(windows, pairwise(borders), strict=True)
-        return [range(max(low, w.start - by), min(high, w.stop + by)) for w, (low, high) in bounded]
-
-    return grown(bisect_right(range(log.line_count + 1), lines, key=lambda by: sum(map(len, grown(by)))) - 1)
-
-
-def _windows(items: list[Item], context: int, line_count: int) -> Iterator[tuple[range, list[Item]]]:
+def _windows(items: Sequence[Item], context: int, line_count: int) -> Iterator[tuple[range, list[Item]]]:
     """The ranges of old lines to show, each with its items. Ranges that touch are joined."""
     start = stop = 0
     group: list[Item] = []
@@ -105,15 +151,13 @@ def _windows(items: list[Item], context: int, line_count: int) -> Iterator[tuple
     yield range(start, stop), group
 
 
-def _head(window: range, items: list[Item]) -> Entry | None:
-    """The first line of the event in which the hunk's first difference lies, if the hunk does not show it."""
-    head = items[0].old.head if items[0].old else items[0].entry.head.partner
-    return head if head and head.number < window.start else None
+def _widened(windows: list[range], spare: int, line_count: int) -> list[range]:
+    """Each window grown alike, as far as the spare lines go. They may touch, but stay apart to be cut one by one."""
+    lines = sum(map(len, windows)) + spare
+    borders = [1, *((a.stop + b.start) // 2 for a, b in pairwise(windows)), line_count + 1]
 
+    def grown(by: int) -> list[range]:
+        bounded = zip(windows, pairwise(borders), strict=True)
+        return [range(max(low, w.start - by), min(high, w.stop + by)) for w, (low, high) in bounded]
 
-def _lines(side: Side, numbers: Iterable[int], view: View) -> dict[int, Line]:
-    wanted = sorted(set(numbers))
-    side.log.load(wanted)
-    texts = map(side.log.texts.__getitem__, wanted)
-    masks = trace(side.log, wanted) if view.masks else repeat(())
-    return dict(zip(wanted, map(Line, wanted, texts, side.log.originals(wanted), masks), strict=True))
+    return grown(bisect_right(range(line_count + 1), lines, key=lambda by: sum(map(len, grown(by)))) - 1)

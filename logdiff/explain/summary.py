@@ -1,21 +1,24 @@
-"""Assemble the report, with an account of what was ignored."""
+"""Assemble the report, with an account of what was ignored and learned."""
 
 from __future__ import annotations
 
-import os
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from logdiff.align.alignment import Alignment
-from logdiff.align.sides import Side
-from logdiff.explain.findings import find_changes
-from logdiff.explain.hunks import make_hunks
-from logdiff.explain.items import STUDIED_LINES, Item, list_items
+from logdiff.explain.changes import Wording
+from logdiff.explain.finding import Finding
+from logdiff.explain.findings import find_findings
+from logdiff.explain.hunks import Arrangement
+from logdiff.explain.lines import Shown
 from logdiff.explain.timing import timing_notes
-from logdiff.mask.engine import DROPPED
-from logdiff.mask.rule import LEARNED, USER
-from logdiff.report import Report, Source, View
+from logdiff.judge.judgement import Judgement
+from logdiff.judge.verdict import Difference
+from logdiff.learn.study import Study
+from logdiff.mask import golden
+from logdiff.mask.message import Message
+from logdiff.mask.rule import USER
+from logdiff.mask.table import Table
+from logdiff.report import Change, Report, Source, View
 
 _GROUP_LABELS = {
     "ci": "CI markers",
@@ -24,101 +27,117 @@ _GROUP_LABELS = {
     "machine": "machine paths and names",
     "processes": "process and thread ids",
     "layout": "",
-    "golden": "",
 }
-_VALUE = re.compile(r"[\w.+/=-]*\d[\w.+/=%-]*")
 
 
-def explain(alignment: Alignment, view: View, learned: Sequence[str] | None) -> Report:
-    items = list_items(alignment)
-    changes = find_changes(alignment, items)
-    shown = items
-    if view.rows is not None and len(items) > view.rows:
-        shown = sorted(
-            sorted(items, key=lambda item: (item.folded, item.change))[: view.rows], key=lambda item: item.place
-        )
-    if view.raw:
-        old, new = (
-            _originals(alignment.old, [c.old for c in changes]),
-            _originals(alignment.new, [c.new for c in changes]),
-        )
-        changes = [change._replace(old_text=a, new_text=b) for change, a, b in zip(changes, old, new, strict=True)]
+class Evidence(NamedTuple):
+    old: Table  # as each log alone is normalized
+    news: Sequence[Table]
+    study: Study
+    judgements: Sequence[Judgement]  # of each new run
+    differences: Sequence[Sequence[Difference]]  # to report in each new run's lines
+
+    @property
+    def is_local(self) -> bool:
+        """Whether lines that were set aside, as all runs agree in them, would have had no say."""
+        unrevised = self.study.olds[0] is self.old and self.study.news[0] is self.news[0]
+        steady = not any(each.differences for each in self.study.judgements) and not self.study.remarks
+        return unrevised and steady and all(each.is_local for each in (*self.judgements, *self.study.judgements))
+
+
+def explain(evidence: Evidence, view: View, is_one_file: bool = False) -> Report:
+    judgement, old, new = evidence.judgements[0], Shown(evidence.old), Shown(evidence.news[0])
+    wording = Wording(judgement, old, new, view.raw)
+    findings = find_findings(judgement, evidence.differences[0])
+    changes = wording.changes(findings)
+    further = list(_in_further_runs(evidence, old, view))
+    # Only a further run has the lines of these, so they have no rows, and follow the clear changes that do.
+    clear = sum(not change.likely_noise and not change.accepted for change in changes)
+    changes[clear:clear] = further
+    hunks, left_out = [], 0
+    if findings and view.rows != 0:
+        arrangement = Arrangement(wording, findings)
+        items = [
+            i._replace(change=i.change + len(further)) if i.change >= clear else i for i in arrangement.items(view.rows)
+        ]
+        hunks = arrangement.hunks(items, view)
+        left_out = sum(map(_unfolded_rows, findings)) - sum(not item.folded for item in items)
+    remarks = [*evidence.study.remarks, *_remarks(judgement, is_one_file, left_out)]
     return Report(
-        _source(alignment.old),
-        _source(alignment.new),
+        _source(old),
+        _source(new),
         changes,
-        timing_notes(alignment),
-        make_hunks(alignment, shown, view),
-        _ignored(alignment),
-        learned or (),
-        _remarks(alignment, items, learned is not None) + _left_out(items, shown),
-        alignment.config.fail_on,
+        timing_notes(old.table, new.table, judgement.new),
+        hunks,
+        _ignored(evidence),
+        list(dict.fromkeys(_learned(evidence))),
+        remarks,
+        judgement.config.fail_on,
         view.raw,
     )
 
 
-def _originals(side: Side, groups: list[list[int]]) -> list[list[str]]:
-    numbers = sorted({number for group in groups for number in group})
-    original = dict(zip(numbers, side.log.originals(numbers), strict=True))
-    return [[original[number] for number in group] for group in groups]
+def _in_further_runs(evidence: Evidence, old: Shown, view: View) -> Iterator[Change]:
+    for table, judgement, differences in list(
+        zip(evidence.news, evidence.judgements, evidence.differences, strict=True)
+    )[1:]:
+        for change in Wording(judgement, old, Shown(table), view.raw).changes(find_findings(judgement, differences)):
+            yield change._replace(rerun=table.lines.name, likely_noise=False)
 
 
-def _source(side: Side) -> Source:
-    dropped = {*side.survey.dropped, *(number for number, text in side.log.texts.items() if text == DROPPED)}
-    return Source(
-        side.log.log.name,
-        side.log.log.line_count,
-        len(dropped) - bool(side.survey.fired["golden-header"]) + side.log.log.overdrawn,
-    )
+def _unfolded_rows(finding: Finding) -> int:
+    return min(finding.unfolded, finding.size) * (2 if finding.kind == "moved" else 1)
 
 
-def _ignored(alignment: Alignment) -> list[str]:
-    fired: Counter[str] = Counter(alignment.excused.values()) + alignment.leniency.used
-    for side in (alignment.old, alignment.new):
-        fired.update({*side.survey.fired, *side.log.fired, *side.log.hidden.values()})
-    rules = [rule for rule in (*alignment.old.log.rules, *alignment.new.log.rules) if fired[rule.name]]
-    labels = [
+def _source(shown: Shown) -> Source:
+    table = shown.table
+    header = sum(len(group.rows) for group in table.groups if group.layout.dropped == golden.RULE)
+    return Source(table.lines.name, table.lines.total, len(shown.dropped) - header + table.lines.overdrawn)
+
+
+def _ignored(evidence: Evidence) -> list[str]:
+    judgement = evidence.judgements[0]
+    tables = judgement.old.table, judgement.new.table
+    layouts = [group.layout for table in tables for group in table.groups]
+    fired = {span.rule for layout in layouts for span in layout.spans if span.placeholder or span.kind == "spelling"}
+    fired.update((layout.dropped for layout in layouts), +judgement.excused, +judgement.lines.tolerances.used)
+    labels = ["secrets"] * any(table.fired for table in tables)
+    labels += (
         rule.name if rule.group == USER else _GROUP_LABELS.get(rule.group, rule.group)
-        for rule in rules
-        if rule.origin != LEARNED
-    ]
-    overdrawn = alignment.old.log.log.overdrawn + alignment.new.log.log.overdrawn
-    labels += ["progress"] * bool(overdrawn) + ["close numbers"] * bool(fired[""])
-    labels += [f"the order of {alignment.reordered:,} line{'s' * (alignment.reordered > 1)}"] * bool(
-        alignment.reordered
+        for rule in judgement.config.rules()
+        if rule.name in fired
     )
+    labels += ["progress"] * any(table.lines.overdrawn for table in tables)
+    labels += ["close numbers"] * bool(judgement.lines.tolerances.used[""])
+    labels += ["interleaving"] * (judgement.match.out_of_order and judgement.match.concurrent)
     return list(filter(None, dict.fromkeys(labels)))
 
 
-def _remarks(alignment: Alignment, items: list[Item], has_learned: bool) -> list[str]:
-    remarks = []
-    old, new = alignment.old.log.log.content, alignment.new.log.log.content
-    if alignment.old.log.log.name == alignment.new.log.log.name or (
-        isinstance(old, str) and isinstance(new, str) and os.path.samefile(old, new)
-    ):
-        remarks.append("Both sides are the same file.")
-    if not alignment.exact:
-        remarks.append(
-            "The logs differ too much to align exactly, so lines may be reported "
-            "that only shifted or that hold rare noise."
+def _learned(evidence: Evidence) -> Iterator[str]:
+    lessons, table = evidence.study.lessons, evidence.study.olds[0]
+
+    def example(message: Message) -> str:
+        rows = table.rows_of(message)
+        return (evidence.old.text(min(rows)).strip() if rows else str(message))[:200]
+
+    for (message, _), variation in lessons.fields.items():
+        if variation.is_set:
+            yield f"{example(message)} (the items come in any order)"
+        elif len(set(variation.seen)) > 1:
+            yield f"{example(message)} (varies: {variation.examples})"
+    for side in (each for judgement in evidence.study.judgements for each in (judgement.old, judgement.new)):
+        yield from (
+            f"{side.table.text(row).strip()[:200]} (comes and goes)"
+            for row in side.unmatched()
+            if side.keys[row] in lessons.counts
         )
-    items = items[:STUDIED_LINES]
-    noisy = sum(
-        item.kind == "moved" or (bool(item.edits) and all(map(_looks_like_noise, item.edits))) for item in items
-    )
-    if not has_learned and noisy >= max(8, len(items) * 0.6):
-        remarks.append(
-            "Much of this looks like noise. Run the old code again and add --baseline RERUN, or see logdiff learn."
-        )
-    return remarks
+    yield from (f"{example(message)} (comes in any order)" for message in lessons.shifts)
 
 
-def _left_out(items: list[Item], shown: list[Item]) -> list[str]:
-    missing = sum(not item.folded for item in items) - sum(not item.folded for item in shown)
-    return [f"{missing:,} more differing lines are not shown. The unified and JSON formats have them all."] * bool(
-        missing and shown
-    )
-
-
-def _looks_like_noise(edit: tuple[str, str, str]) -> bool:
-    return all(_VALUE.fullmatch(text.strip('"')) for text in edit[:2])
+def _remarks(judgement: Judgement, is_one_file: bool, left_out: int) -> Iterator[str]:
+    if is_one_file:
+        yield "Both sides are the same file."
+    if not judgement.exact:
+        yield "The logs differ too much to align exactly, so lines may be reported that only shifted, or not paired."
+    if left_out > 0:
+        yield f"{left_out:,} more differing lines are not shown. The unified and JSON formats have them all."

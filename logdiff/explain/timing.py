@@ -4,51 +4,80 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from logdiff.align import clock
-from logdiff.align.alignment import Alignment
-from logdiff.align.survey import LONG_PAUSE_SECONDS
+from logdiff.align.side import NONE, Side
+from logdiff.align.skim import LONG_PAUSE_SECONDS
+from logdiff.mask import quantities
+from logdiff.mask.message import Span, decode
+from logdiff.mask.moments import pauses
+from logdiff.mask.table import Table
+from logdiff.pcre import compiled
 from logdiff.report import Note
 
 _FACTOR = 5
 _PRINTED_SECONDS = 2  # the least that a printed duration must grow by
 _STAMP_RESOLUTION = 1
 _MAX_NOTES = 10
+_SHORT = r"^(?:[01]\.\d+ ?s|\d{1,3}(?:\.\d+)? ?[mnu]s)\n"
 
 
-def timing_notes(alignment: Alignment) -> list[Note]:
-    printed = list(_printed(alignment))
+def timing_notes(old: Table, new: Table, side: Side) -> list[Note]:
+    """`side` is the new one."""
+    printed = list(_printed(old, new, side))
     explained = {line for note in printed for line in note.new}
-    notes = printed + [note for note in _gaps(alignment) if note.new[-1] not in explained]
+    notes = printed + [note for note in _gaps(old, new, side) if note.new[-1] not in explained]
     return sorted(notes, key=lambda note: note.old_seconds - note.new_seconds)[:_MAX_NOTES]
 
 
-def _printed(alignment: Alignment) -> Iterator[Note]:
-    old, new = alignment.old, alignment.new
-    lines = {line for _, line in new.survey.long_durations}
-    if not new.survey.is_short:  # the survey may have gone without a rare rule
-        lines.update(list(new.log.values["measure"])[:2000])
-    pairs = [(before, line) for line in sorted(lines) if (before := alignment.opposite(new, line))]
-    old.log.load(before for before, _ in pairs)
-    new.log.load(line for _, line in pairs)
-    for before, line in pairs:
-        for (_, a), (_, b) in zip(
-            old.log.values["measure"].get(before, ()), new.log.values["measure"].get(line, ()), strict=False
-        ):
-            was, now = clock.duration_seconds(a), clock.duration_seconds(b)
-            if was is not None and now is not None and now >= max(was * _FACTOR, was + _PRINTED_SECONDS):
-                summary = f"{a.decode()} → {b.decode()}: {new.log.texts[line].strip()}"
-                yield Note("duration", [before], [line], was, now, summary)
-                break
+def _printed(old: Table, new: Table, side: Side) -> Iterator[Note]:
+    noted = set()
+    for row, slot, text, now in _long_durations(new):
+        before = side.partner[row]
+        if before != NONE and row not in noted and old.layout(before).message == new.layout(row).message:
+            earlier = old.value(before, old.layout(before).values[slot])
+            was = quantities.seconds(earlier)
+            if was is not None and now >= max(was * _FACTOR, was + _PRINTED_SECONDS):
+                noted.add(row)
+                summary = f"{earlier} → {text}: {new.text(row).strip()}"
+                yield Note("duration", [old.lines.numbers[before]], [new.lines.numbers[row]], was, now, summary)
 
 
-def _gaps(alignment: Alignment) -> Iterator[Note]:
-    old, new = alignment.old, alignment.new
-    for now, *lines in sorted(new.survey.pauses, key=lambda pause: pause.before):
-        first, second = (alignment.opposite(new, line) for line in lines)
-        if not first or not second or first > second:
+def _long_durations(table: Table) -> Iterator[tuple[int, int, str, float]]:
+    for group in table.groups:
+        for slot, span in enumerate(group.layout.values):
+            if _may_be_long(span, group.layout.shape):
+                values = group.column(span)
+                rest = set(compiled(_SHORT).sub(b"", b"\n".join([*values, b""])).split(b"\n"))
+                long = {v: s for v in rest if (s := quantities.seconds(decode(v))) and s >= _PRINTED_SECONDS}
+                for row, value in zip(group.rows, values, strict=True) if long else ():
+                    if value in long:
+                        yield row, slot, decode(value), long[value]
+
+
+def _may_be_long(span: Span, shape: bytes) -> bool:
+    largest = decode(shape[span.start : span.end]).replace("0", "9")
+    return span.placeholder == "<DURATION>" and (quantities.seconds(largest) or 0) >= _PRINTED_SECONDS
+
+
+def _gaps(old: Table, new: Table, side: Side) -> Iterator[Note]:
+    clocked, numbers = new.clocked, new.lines.numbers
+    for index in pauses(len(clocked), lambda index: new.clock(clocked[index]), LONG_PAUSE_SECONDS):
+        rows = clocked[index], clocked[index + 1]
+        first, second = (side.partner[row] for row in rows)
+        if not NONE < first < second or numbers[rows[1]] - numbers[rows[0]] != rows[1] - rows[0]:
             continue
-        was = clock.elapsed(*old.log.log.lines([first, second]))
-        if was is not None and now >= max((was + _STAMP_RESOLUTION) * _FACTOR, was + LONG_PAUSE_SECONDS):
-            new.log.load(lines)
-            summary = f"{was:.3g}s → {now:.4g}s until: {new.log.texts[lines[1]].strip()}"
-            yield Note("gap", [first, second], lines, was, now, summary)
+        was, now = _between(old, first, second), _between(new, *rows)
+        if (
+            was is not None
+            and now is not None
+            and now >= max((was + _STAMP_RESOLUTION) * _FACTOR, was + LONG_PAUSE_SECONDS)
+        ):
+            summary = f"{was:.3g}s → {now:.4g}s until: {new.text(rows[1]).strip()}"
+            lines = [old.lines.numbers[first], old.lines.numbers[second]], [numbers[row] for row in rows]
+            yield Note("gap", *lines, was, now, summary)
+
+
+def _between(table: Table, first: int, second: int) -> float | None:
+    start, end = table.clock(first), table.clock(second)
+    if not start or not end or bool(start.day) != bool(end.day) or start.zone != end.zone:
+        return None  # two kinds of clock
+    return seconds if (seconds := round(end.since(start), 6)) >= 0 else None

@@ -27,19 +27,21 @@ _BATCHES_PER_CORE = 4
 class Task(NamedTuple):
     old: Member
     new: Member
+    baselines: list[Member]
     reruns: list[Member]
 
     @property
     def weight(self) -> int:
-        return _FILE_BYTES + sum(member.size for member in (self.old, self.new, *self.reruns))
+        return _FILE_BYTES + sum(member.size for member in (self.old, self.new, *self.baselines, *self.reruns))
 
 
 def compare_folders(
     old: str,
     new: str,
     config: Config,
-    reruns: Sequence[str] = (),
+    baselines: Sequence[str] = (),
     view: View | None = None,
+    reruns: Sequence[str] = (),
     *,
     only: Sequence[str] = (),
     executor: Executor | None = None,
@@ -51,10 +53,12 @@ def compare_folders(
     if not olds and not news:
         raise LogdiffError(f"neither {old} nor {new} holds a file to compare")
     paired = counterparts(olds, news)
-    others = [counterparts(olds, list_members(rerun, only)) for rerun in reruns]
-    tasks = [Task(a, paired[a], [other[a] for other in others if a in other]) for a in olds if a in paired]
+    others = [[counterparts(olds, list_members(folder, only)) for folder in side] for side in (baselines, reruns)]
+    tasks = [
+        Task(a, paired[a], *([run[a] for run in side if a in run] for side in others)) for a in olds if a in paired
+    ]
     batches = list(_batches(tasks))
-    work = partial(_compare_batch, config.on_this_machine(), view)
+    work = partial(_compare_batch, config.on_this_machine(), view._replace(spare=view.spare // max(1, len(tasks))))
     outcomes: dict[int, list[Outcome]] = {}
     for index, found in _run(work, batches, executor):
         outcomes[index] = found
@@ -101,10 +105,10 @@ def _run(
 
 def _compare_batch(config: Config, view: View, tasks: list[Task]) -> list[Outcome]:
     outcomes = []
-    for old, new, reruns in tasks:
+    for old, new, baselines, reruns in tasks:
         try:
-            before, after, *more = (member.open(config.encoding) for member in (old, new, *reruns))
-            outcomes.append(Outcome(new.name, compare_logs(before, after, config, more, view)))
+            pair, earlier, later = ([m.open(config.encoding) for m in each] for each in ((old, new), baselines, reruns))
+            outcomes.append(Outcome(new.name, compare_logs(pair[0], pair[1], config, earlier, view, later)))
         except (LogdiffError, OSError) as error:
             outcomes.append(Outcome(new.name, str(error)))
     return outcomes

@@ -41,7 +41,7 @@ def merge(
         (_joined([(reports[n][0], reports[n][1].changes[i]) for n, i in places]), places) for places in groups.values()
     ]
     found += [(change, []) for change in _one_sided(alone, config)]
-    found.sort(key=lambda each: (each[0].accepted, _RANKS[each[0].severity]))
+    found.sort(key=lambda each: (each[0].likely_noise, each[0].accepted, _RANKS[each[0].severity]))
     renumbered = {
         place: (index, nth >= _SHOWN_FILES)
         for index, (_, places) in enumerate(found)
@@ -108,7 +108,7 @@ def _within(hunks: list[Hunk], rows: int | None) -> list[Hunk]:
         return hunks
     kept = set()
     differing = [[(row.folded, row.change) for row in hunk.rows if row.change is not None] for hunk in hunks]
-    for index in sorted(range(len(hunks)), key=lambda index: min(differing[index])):
+    for index in sorted(range(len(hunks)), key=lambda index: min(differing[index], default=(False, 0))):
         if rows > 0:
             kept.add(index)
             rows -= len(differing[index])

@@ -12,13 +12,14 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from logdiff.comparison import tables_of
 from logdiff.config import Check, Config
+from logdiff.config.lessons import with_golden_rules
 from logdiff.errors import LogdiffError
 from logdiff.golden.guard import Guard
 from logdiff.golden.kept import Recipe, own_shelf
 from logdiff.golden.store import Verdict, as_golden, assess
-from logdiff.learn.reruns import learn_rules
-from logdiff.learn.toml import add_to_config
+from logdiff.learn.rules import learn_rules
 from logdiff.read.source import open_log
 from logdiff.redaction import redacted
 from logdiff.run import Run, run_command
@@ -77,10 +78,10 @@ class _Runner:
         if len({run.status for run in runs}) > 1 and self.update:
             raise LogdiffError("the exit status differs from run to run, so nothing was recorded")
         logs, seconds = [run.log for run in runs], sum(run.seconds for run in runs)
-        learned = learn_rules(logs, config) if self.update and len(logs) > 1 else []
-        config = config._replace(user_rules=(*config.user_rules, *learned))
         golden = self._guard.golden(check.golden)
-        first = assess(golden, logs[0], config, self.update)
+        own = with_golden_rules(config, golden) if golden else config
+        learned = learn_rules(tables_of(logs, own), own)[0] if self.update and len(logs) > 1 else []
+        first = assess(golden, logs[0], config, self.update, learned)
         if first.text:
             golden = as_golden(first.text, check.golden)
         for log in logs:
@@ -90,10 +91,8 @@ class _Runner:
                     with suppress(LogdiffError):  # a checkout that is read-only must not hide the verdict
                         shelf.keep(check.golden, golden, log, config, Recipe(check=check.name))
                 return Result(check, verdict, seconds=seconds)
-        with self._guard.replacing(check.golden, first.text):
-            if learned:
-                assert config.path
-                add_to_config(config.path, [rule._replace(check=check.name) for rule in learned])
+        if first.text:
+            self._guard.replace(check.golden, first.text)
         return Result(check, first, seconds=seconds, learned=len(learned))
 
     def _run(self, check: Check, config: Config) -> Run:

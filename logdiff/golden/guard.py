@@ -45,20 +45,10 @@ class Guard:
         if changed:
             raise LogdiffError("the command wrote to its own golden file, so the check could never fail")
 
-    @contextmanager
-    def replacing(self, path: str, text: str | None) -> Iterator[None]:
-        """Write the file, if there is a text, and undo that if the block fails."""
+    def replace(self, path: str, text: str) -> None:
         with self._lock:
-            try:
-                if text:
-                    save(path, text)
-                yield
-            except BaseException:
-                if read_bytes(path) != self._contents[path]:
-                    self._put_back(path)
-                raise
-            if text:
-                self._contents[path] = text.encode(errors="backslashreplace")
+            save(path, text)
+            self._contents[path] = text.encode(errors="backslashreplace")
 
     def _put_back(self, path: str) -> None:
         file, content = Path(path), self._contents[path]

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from logdiff.config import Config
-from logdiff.mask import tags
-from logdiff.mask.engine import DROPPED
-from logdiff.mask.normalized import NormalizedLog
-from logdiff.mask.patterns import encode
-from logdiff.mask.trace import trace
-from logdiff.mask.visible import visible
+from logdiff.config.lessons import golden_rules, with_golden_rules
+from logdiff.learn.toml import inline
+from logdiff.mask import golden
+from logdiff.mask.masking import AMOUNTS, distance, precision
+from logdiff.mask.message import Span, decode
+from logdiff.mask.rule import Rule
+from logdiff.mask.split import Excerpt
+from logdiff.mask.table import Table
 from logdiff.read.log import Log
-
-TAGGED = re.compile(r"(<[A-Z][A-Z0-9_]*)#(\d+)>")
 
 
 class Id(NamedTuple):
@@ -36,12 +35,10 @@ class Numbering:
         self.tags: dict[Id, str] = {}
         self._last: dict[str, int] = {}
         for line in taken:
-            for start, number in TAGGED.findall(line):
+            for start, number in golden.TAGGED.findall(line):
                 self._last[start] = max(self._last.get(start, 0), int(number))
 
     def __call__(self, id: Id) -> str:
-        if TAGGED.fullmatch(id.value):
-            return id.value
         if id not in self.tags:
             start = id.placeholder.removesuffix(">")
             self._last[start] = self._last.get(start, 0) + 1
@@ -49,43 +46,57 @@ class Numbering:
         return self.tags[id]
 
 
-def record(source: Log, config: Config) -> str:
-    log = NormalizedLog(source, config.rules())
-    lines = drafts(log, log.load_all()).values()
-    numbering = Numbering(part.value for line in lines for part in line if isinstance(part, Id))
-    return assemble(finish(line, numbering) for line in lines)
+def record(log: Log, config: Config, learned: Sequence[Rule] = ()) -> str:
+    """`learned` are rules for this log alone, which the file then holds."""
+    config = with_golden_rules(config, log)
+    config = config._replace(user_rules=(*config.user_rules, *learned))
+    table = config.splitter().split(Excerpt.whole(log))
+    lines = list(drafts(table, config).values())
+    numbering = Numbering(part for line in lines for part in line if isinstance(part, str) and table.lines.golden)
+    return assemble([*golden_rules(log), *learned], (finish(line, numbering) for line in lines))
 
 
-def drafts(log: NormalizedLog, numbers: Sequence[int]) -> dict[int, Draft]:
-    """These lines, which must be loaded, without the dropped ones."""
-    found: dict[int, Draft] = {number: [log.texts[number]] for number in numbers if log.texts[number] != DROPPED}
-    tracked = [number for number in found if any(number in values for values in log.values.values())]
-    tracks = {rule.name: rule.tracks for rule in log.rules}
-    for number, masks, original in zip(tracked, trace(log, tracked), log.originals(tracked), strict=True):
-        rest = log.texts[number]
-        line: Draft = []
-        for mask in masks:
-            before, placeholder, after = (
-                rest.partition(mask.placeholder) if mask.placeholder[:1] == "<" else ("", "", "")
-            )
-            if placeholder:
-                value, kind = original[mask.start : mask.end].strip(), tracks.get(mask.rule)
-                named = Id(placeholder, value, kind == "thread")
-                line += [before, _measure(placeholder, value) if kind == "measure" else named if kind else placeholder]
-                rest = after
-        found[number] = [*line, rest]
-    return found
+def drafts(table: Table, config: Config) -> dict[int, Draft]:
+    """By row, without the dropped ones."""
+    syntax = golden.Syntax(config.rules())
+    return {row: _draft(table, row, syntax) for row in range(len(table)) if not table.layout(row).dropped}
 
 
 def finish(line: Draft, tag: Callable[[Id], str]) -> str:
-    return visible("".join(part if isinstance(part, str) else tag(part) for part in line))
+    return "".join(part if isinstance(part, str) else tag(part) for part in line)
 
 
-def assemble(lines: Iterable[str]) -> str:
+def assemble(rules: Sequence[Rule], lines: Iterable[str]) -> str:
     """A whole file. It ends in exactly one line feed, as the usual hooks want."""
-    return "\n".join([tags.HEADER, *lines]).rstrip("\n") + "\n"
+    body = "\n".join(lines)
+    gap = [""] * body.startswith(golden.LESSON)  # so that the log's own text is not read as a rule
+    return "\n".join([golden.HEADER, *(golden.LESSON + inline(rule) for rule in rules), *gap, body]).rstrip("\n") + "\n"
 
 
-def _measure(placeholder: str, value: str) -> str:
-    tag = "=0" if tags.is_zero(encode(value)) else ".N" if tags.has_decimals(encode(value)) else ""
-    return f"{placeholder[:-1]}{tag}>"
+def _draft(table: Table, row: int, syntax: golden.Syntax) -> Draft:
+    line, text, done = table.lines.line(row), "", 0
+    draft: Draft = []
+    for span in table.layout(row).spans:
+        away = distance(table, row, span) if span.kind in ("time", "date") and not span.placeholder else None
+        if span.placeholder or span.kind == "spelling" or away is not None:
+            text += decode(line[done : span.start if away is None else span.end])
+            done = span.end
+            if span.kind == "spelling":
+                text += span.placeholder
+            else:
+                draft += [
+                    syntax.escaped(text),
+                    *([f"‹{away:+.0f}s›"] if away is not None else _stand_in(span, table.value(row, span))),
+                ]
+                text = ""
+    return [*draft, syntax.escaped(text + decode(line[done:]))]
+
+
+def _stand_in(span: Span, value: str) -> Draft:
+    if span.rule == golden.RULE:
+        return [value]
+    before, sign, name = span.placeholder.partition("<")
+    if span.kind in ("object", "thread", "label"):
+        return [before, Id(sign + name, value.strip(), span.kind != "object")]
+    tag = span.note or (precision(value.strip()) if span.kind in AMOUNTS else "")
+    return [span.placeholder.removesuffix(">") + tag + ">" if tag else span.placeholder]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from logdiff.comparison import compare_logs
@@ -11,6 +12,7 @@ from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.golden.record import record
 from logdiff.golden.update import updated
+from logdiff.mask.rule import Rule
 from logdiff.read.log import Log
 from logdiff.read.source import Source, open_log
 from logdiff.report import Report
@@ -28,14 +30,14 @@ class Verdict(NamedTuple):
         return self.status in ("failed", "missing")
 
 
-def assess(golden: Log | None, log: Log, config: Config, update: bool) -> Verdict:
+def assess(golden: Log | None, log: Log, config: Config, update: bool, learned: Sequence[Rule] = ()) -> Verdict:
     """Writes nothing. The verdict has a text only with `update`, and only if something changed."""
     if golden is None:
-        return Verdict("recorded", text=record(log, config)) if update else Verdict("missing")
+        return Verdict("recorded", text=record(log, config, learned)) if update else Verdict("missing")
     if os.path.isfile(log.name) and os.path.exists(golden.name) and os.path.samefile(log.name, golden.name):
         raise LogdiffError(f"{golden.name}: the log and its golden file are one file, so the check could never fail")
     report = compare_logs(golden, log, config)
-    if update and report.changes and (text := updated(golden, log, config)):
+    if update and (text := updated(golden, log, config, learned=learned)):
         return Verdict("updated", report, text)
     return Verdict("failed" if report.failed else "passed", report)
 

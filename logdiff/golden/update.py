@@ -3,96 +3,121 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection
-from itertools import accumulate
+from collections.abc import Collection, Sequence
+from itertools import zip_longest
 
-from logdiff.align.alignment import Alignment
-from logdiff.align.entry import Entry
+from logdiff.align.side import NONE
+from logdiff.align.threads import MAIN
+from logdiff.comparison import tables_of, weigh
 from logdiff.config import Config
-from logdiff.explain.findings import find_changes
-from logdiff.explain.items import Item, list_items
-from logdiff.golden.record import TAGGED, Draft, Id, Numbering, assemble, drafts, finish
-from logdiff.mask.kinds import WILDCARD
+from logdiff.config.lessons import golden_rules, with_golden_rules
+from logdiff.explain.findings import find_findings
+from logdiff.golden.record import Draft, Id, Numbering, assemble, drafts, finish
+from logdiff.judge.judgement import Judgement
+from logdiff.judge.verdict import Difference
+from logdiff.mask import golden as syntax
+from logdiff.mask.golden import TAGGED
+from logdiff.mask.placeholders import WILDCARD
+from logdiff.mask.rule import Rule
+from logdiff.mask.table import Table
 from logdiff.read.log import Log
 
 
-def updated(golden: Log, new: Log, config: Config, only: Collection[int] | None = None) -> str | None:
-    """The new text of the golden file, or None if nothing changed. `only` picks changes by index in the report."""
-    alignment = Alignment(golden, new, config)
-    if not (items := list_items(alignment)):
+def updated(
+    golden: Log, new: Log, config: Config, only: Collection[int] | None = None, learned: Sequence[Rule] = ()
+) -> str | None:
+    """The new text of the golden file, or None if nothing changed.
+
+    `only` picks changes by their index in the report. `learned` are more rules for the file to hold.
+    """
+    own = with_golden_rules(config, golden)
+    own = own._replace(user_rules=(*own.user_rules, *learned))
+    evidence = weigh(tables_of([golden, new], own), 1, own)
+    judgement = evidence.judgements[0]
+    findings = find_findings(judgement, judgement.differences)
+    if not findings and not learned and evidence.old.lines.golden == syntax.VERSION:
         return None
-    editor = _Editor(alignment)
-    if only is not None and set(range(len(find_changes(alignment, items)))).difference(only):
-        return editor.edited([item for item in items if item.change in only])
-    edited = editor.edited(items)
+    chosen = [finding for index, finding in enumerate(findings) if only is None or index in only]
+    editor = _Editor(judgement, evidence.old, evidence.news[0], own, is_complete=len(chosen) == len(findings))
+    rules = [*golden_rules(golden), *learned]
+    edited = assemble(rules, editor.edited([part for finding in chosen for part in finding.parts]))
+    if len(chosen) < len(findings):
+        return edited
     # Patching can go wrong among threads whose work was dealt out anew. Then the new run's order has to do.
-    return editor.rewritten() if list_items(Alignment(Log(golden.name, edited.encode()), new, config)) else edited
+    again = weigh(tables_of([Log(golden.name, edited.encode()), new], own), 1, own).judgements[0]
+    return assemble(rules, editor.rewritten()) if find_findings(again, again.differences) else edited
 
 
 class _Editor:
-    def __init__(self, alignment: Alignment) -> None:
-        self.alignment = alignment
-        old, new = alignment.old.log, alignment.new.log
-        numbers = range(2, old.log.line_count + 1)  # after the header
-        self.kept = dict(zip(numbers, map(str.rstrip, old.originals(numbers)), strict=True))
-        self.drafts = drafts(new, new.load_all())
-        self.counterpart = {number: alignment.opposite(alignment.new, number) for number in self.drafts}
+    def __init__(self, judgement: Judgement, old: Table, new: Table, config: Config, is_complete: bool) -> None:
+        self.judgement = judgement
+        self.drafts = drafts(new, config)
+        self.kept = {row: finish(draft, Numbering()) for row, draft in _stored(old, config).items()}
+        self.counterpart = {row: judgement.new.partner[row] for row in self.drafts}
         self.numbering = Numbering(self.kept.values())
         self._carry_tags_over()
+        if old.lines.golden < syntax.VERSION and is_complete:
+            self._migrate()
 
-    def edited(self, items: list[Item]) -> str:
-        lines = {(number, 0): text for number, text in self.kept.items()}
-        # A changed line keeps its place only if nothing around it says otherwise.
-        changed = sorted(self.alignment.changed, key=lambda pair: pair.new.number)
-        furthest = accumulate((pair.old.number * pair.in_place for pair in changed), max)
-        in_place = {
-            pair.new: pair.old.number == reached or pair.new.thread is not None
-            for pair, reached in zip(changed, furthest, strict=True)
-        }
-        arriving: dict[Entry, str | None] = {}
-        for item in items:
-            if item.old:
-                del lines[item.old.number, 0]
-            if item.old and item.new and in_place.get(item.new, True):
-                self.counterpart[item.new.number] = item.old.number
-                lines[item.old.number, 0] = self._line(item.new.number, item.old.number)
-            elif item.new:
-                arriving[item.new] = self.kept[item.new.partner.number] if item.new.partner else None
-        previous: dict[object, int] = {}  # for each thread, the golden line that stands for its last line
-        anywhere = 1
-        for entry in self.alignment.new.entries:
-            if entry in arriving:
-                after = previous.get(entry.thread, anywhere)
-                lines[after, entry.number] = arriving[entry] or self._line(entry.number, previous.get(entry.thread))
-                if self.drafts.get(entry.number - 1) == [""] and self.kept.get(after + 1) != "":
-                    lines[after, entry.number - 1] = ""
-            elif old := self.counterpart[entry.number]:
-                previous[entry.thread] = anywhere = old
-        return assemble(text for _, text in sorted(lines.items()))
+    def edited(self, differences: Sequence[Difference]) -> list[str]:
+        lines = {(row, NONE): text for row, text in self.kept.items()}
+        arriving: dict[int, str | None] = {}
+        furthest = NONE
+        pairs = [(d.verdict.kind, *pair) for d in differences for pair in zip_longest(d.old, d.new, fillvalue=NONE)]
+        threads = self.judgement.new.threads
+        for kind, old, new in sorted(pairs, key=lambda pair: pair[2]):
+            lines.pop((old, NONE), None)
+            # A changed line keeps its place only if nothing around it says otherwise.
+            in_place = old not in self.judgement.displaced and old > furthest
+            if kind == "changed" and (in_place or (threads.concurrent and threads.of_row[new] != MAIN)):
+                self.counterpart[new], furthest = old, max(furthest, old * in_place)
+                lines[old, NONE] = self._line(new, old)
+            elif new != NONE:
+                arriving[new] = self.kept[old] if kind == "moved" else None
+        previous: dict[int, int] = {}  # for each thread, the golden row that stands for its last row
+        anywhere = NONE
+        for row in self.judgement.new.rows:
+            thread = threads.of_row[row] if threads.concurrent else MAIN
+            if row in arriving:
+                after = previous.get(thread, anywhere)
+                lines[after, row] = arriving[row] or self._line(
+                    row, previous.get(thread) if threads.concurrent else None
+                )
+                if self.drafts.get(row - 1) == [""] and self.kept.get(after + 1) != "":
+                    lines[after, row - 1] = ""
+            elif self.counterpart[row] != NONE:
+                previous[thread] = anywhere = self.counterpart[row]
+        return [text for _, text in sorted(lines.items())]
 
-    def rewritten(self) -> str:
-        def line(number: int) -> str:
-            old = self.kept.get(self.alignment.opposite(self.alignment.new, number) or 0, "")
-            return old if WILDCARD in old or (old and not TAGGED.search(old)) else self._line(number, None)
+    def rewritten(self) -> list[str]:
+        differing = {row for difference in self.judgement.differences for row in difference.new}
 
-        return assemble(map(line, self.drafts))
+        def line(row: int) -> str:
+            old = "" if row in differing else self.kept.get(self.judgement.new.partner[row], "")
+            return old if WILDCARD in old or (old and not TAGGED.search(old)) else self._line(row, None)
 
-    def _line(self, number: int, same_thread: int | None) -> str:
-        """A line of the new log. `same_thread` is a golden line whose thread it is to share."""
-        threads = {
-            start + ">": f"{start}#{n}>" for start, n in reversed(TAGGED.findall(self.kept.get(same_thread or 0, "")))
-        }
+        return list(map(line, self.drafts))
+
+    def _migrate(self) -> None:
+        """An earlier format masked values that now count. The new run gives them back."""
+        for new, old in self.counterpart.items():
+            if old != NONE and WILDCARD not in self.kept[old]:
+                self.kept[old] = self._line(new, old)
+
+    def _line(self, row: int, same_thread: int | None) -> str:
+        """A line of the new log. `same_thread` is a golden row whose thread it is to share."""
+        tags = TAGGED.findall("" if same_thread is None else self.kept.get(same_thread, ""))
+        threads = {start + ">": f"{start}#{n}>" for start, n in reversed(tags)}
         return finish(
-            self.drafts[number], lambda id: (id.is_thread and threads.pop(id.placeholder, "")) or self.numbering(id)
+            self.drafts[row], lambda id: (id.is_thread and threads.pop(id.placeholder, "")) or self.numbering(id)
         )
 
     def _carry_tags_over(self) -> None:
         """An id keeps the tag that most of its matched lines have."""
         votes: Counter[tuple[Id, str]] = Counter()
-        changed = {pair.new.number: pair.old.number for pair in self.alignment.changed}
-        for number, draft in self.drafts.items():
-            ids = _ids(draft)
-            if ids and (old := self.counterpart[number] or changed.get(number)):
+        changed = {j: i for _, olds, news in self.judgement.differences for i, j in zip(olds, news, strict=False)}
+        for row, draft in self.drafts.items():
+            if (ids := _ids(draft)) and (old := changed.get(row, self.counterpart[row])) != NONE:
                 tags = sorted(TAGGED.finditer(self.kept[old]), key=lambda tag: tag[1] + ">")
                 if [tag[1] + ">" for tag in tags] == [id.placeholder for id in ids]:
                     votes.update(zip(ids, (tag[0] for tag in tags), strict=True))
@@ -101,6 +126,14 @@ class _Editor:
             if id not in self.numbering.tags and tag not in taken:
                 self.numbering.tags[id] = tag
                 taken.add(tag)
+
+
+def _stored(table: Table, config: Config) -> dict[int, Draft]:
+    """The file's lines as they stand, but for values that rules in force now mask."""
+    return {
+        row: [part if isinstance(part, str) else part.value for part in draft]
+        for row, draft in drafts(table, config).items()
+    }
 
 
 def _ids(draft: Draft) -> list[Id]:

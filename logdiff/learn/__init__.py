@@ -1,1 +1,1 @@
-"""Write rules for whatever varies among runs of the same code."""
+"""Learn from runs of the same code what varies, and what does not."""

@@ -1,134 +1,138 @@
-"""Rules for lines that come and go, and for lines that change places."""
+"""Learn from how the reruns match the first run: lines that come and go or change places, and values that agree."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, combinations, pairwise
 
-from logdiff.align.alignment import Alignment
-from logdiff.align.entry import Entry, unmatched
-from logdiff.learn.patterns import any_digits, literal, template
-from logdiff.mask import patterns
-from logdiff.mask.rule import Rule
+from logdiff.align.sequence import singles
+from logdiff.align.side import NONE
+from logdiff.judge import order
+from logdiff.judge.judgement import Judgement
+from logdiff.judge.lessons import Range, Variation
+from logdiff.mask.message import Field, Message
+from logdiff.mask.structure import split_items
+from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import OUTCOME_WORD
 
-
-def optional_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
-    spare = [
-        (_spare(alignment, alignment.old.entries), _spare(alignment, alignment.new.entries)) for alignment in alignments
-    ]
-    occasional = dict.fromkeys(text for sides in spare for side in sides for text in side)
-    first = list(alignments[0].old.log.texts.values())
-    for pattern, example in _shared_patterns(occasional):
-        rule = Rule("", pattern, action="optional", why="comes and goes", examples={example: ""})
-        lost, gained = ([len(patterns.matching_lines(rule, sides[side])) for sides in spare] for side in (0, 1))
-        had = len(patterns.matching_lines(rule, first))
-        allowed = 2 * (max(lost) + max(gained)) + 1
-        # A line that every run printed must not vanish altogether.
-        always = had > max(lost)
-        yield rule._replace(missing=min(allowed, had - 1) if always else allowed, extra=allowed)
+_LOOSE_PER_STEP = 4
+_NEAR_ROWS = 3
+_LEAST_JOBS = 3
+_LEAST_ITEMS = 3  # fewer keep their order by chance
 
 
-def job_rules(alignments: Sequence[Alignment]) -> list[Rule]:
-    """Rules under which lines that name the same job keep their order. Empty unless several messages name the jobs."""
-    loose = _loose_texts(alignments)
-    rules, told = [], set()
-    for pattern, example in _shared_patterns(loose):
-        variable = r"\d+" if r"\d+" in pattern else r"\S+"
-        with_job = pattern.replace(variable, f"({variable})", 1)
-        if with_job == pattern:
-            rules.append(_unordered(pattern, example))
-        else:
-            rules.append(Rule("", with_job, action="thread", why="jobs interleave", examples={example: ""}))
-            told |= {(job, template(loose[index])) for index, job in patterns.first_matches(rules[-1], loose)}
-    messages_of_job = Counter(job for job, _ in told)
-    return rules if sum(messages > 1 for messages in messages_of_job.values()) * 2 > len(messages_of_job) > 1 else []
+def learn_counts(judgements: Sequence[Judgement]) -> dict[int, Range]:
+    occasional = set(chain.from_iterable(map(_spare_keys, judgements)))
+    if not occasional:
+        return {}
+    sides = [judgements[0].old, *(judgement.new for judgement in judgements)]
+    copies = [Counter(side.keys_of(side.rows)) for side in sides]
+    found = {}
+    for key in occasional:
+        low, high = min(each[key] for each in copies), max(each[key] for each in copies)
+        reach = 2 * (high - low) + 1
+        found[key] = Range(max(low - reach, min(low, 1)), high + reach)  # a line that every run has must not vanish
+    return found
 
 
-def order_rules(alignments: Sequence[Alignment]) -> Iterator[Rule]:
-    """A line's text is compared all the same, so it is named by the shortest start that steady lines rarely have."""
-    left = _loose_texts(alignments)
-    loose = set(left)
-    steady = list({entry.text for entry in alignments[0].old.entries} - loose)[:5000]
-    while left:
-        text = left[0]
-        ends = [word.end() for word in re.finditer(r"(?<![<\w])[A-Za-z]*[a-z]{2}", text)]
-        for end in [*ends[1:40], len(text)]:
-            rule = _unordered("^" + any_digits(text[:end]), text)
-            covered = set(patterns.matching_lines(rule, left))
-            if len(patterns.matching_lines(rule, steady)) * 3 <= len(covered):
-                break
-        else:
-            rule, covered = _unordered(f"^{literal(text)}$", text), set()
-        yield rule
-        left = [line for index, line in enumerate(left) if index and index not in covered]
+def _spare_keys(judgement: Judgement) -> Iterator[int]:
+    """A line whose outcome flips is flaky, which is not the same as noise."""
+    old, new = judgement.old, judgement.new
+    for verdict, olds, news in judgement.differences:
+        flips = any(OUTCOME_WORD.findall(edit.old) != OUTCOME_WORD.findall(edit.new) for edit in verdict.edits)
+        is_one_word = len(verdict.edits) == 1 and " " not in (verdict.edits[0].old + verdict.edits[0].new).strip()
+        if verdict.kind != "moved" and not (flips and is_one_word):
+            yield from (old.keys[row] for row in olds if old.partner[row] == NONE)
+            yield from (new.keys[row] for row in news if new.partner[row] == NONE)
 
 
-def _unordered(pattern: str, example: str) -> Rule:
-    return Rule("", pattern, action="unordered", why="comes in any order", examples={example: ""})
+def learn_shifts(judgements: Sequence[Judgement]) -> dict[Message, Range]:
+    table = judgements[0].old.table
+    loose = {table.layout(row).message for judgement in judgements for row in _loose_rows(judgement)}
+    loose |= _kin(table, loose)
+    passed: dict[Message, list[int]] = {message: [0] for message in loose}
+    for judgement in judgements if loose else ():
+        for row, steps in order.shifts(judgement.match, loose)[0].items():
+            passed[table.layout(row).message].append(steps)
+    # The more lines race, the less a few runs show of where each can land.
+    least = 1 + len(loose) // _LOOSE_PER_STEP
+    found = {}
+    for message, seen in passed.items():
+        reach = least + max(seen) - min(seen)
+        found[message] = Range(min(seen) - reach, max(seen) + reach)
+    return found
 
 
-def _loose_texts(alignments: Sequence[Alignment]) -> list[str]:
-    return list({entry.head.text: None for alignment in alignments for entry in _loose(alignment.old.entries)})
+def _kin(table: Table, loose: set[Message]) -> set[Message]:
+    """Messages that kept their place by luck: they differ from a loose one in one word, or lie between loose lines."""
+    if not loose:
+        return set()
+
+    def outlines(message: Message) -> set[tuple[str, ...]]:
+        words = str(message).split()
+        return {(*words[:n], "", *words[n + 1 :]) for n in range(len(words))} if 3 <= len(words) <= 40 else set()
+
+    known = set().union(*map(outlines, loose))
+    found = {message for message in table.messages if not known.isdisjoint(outlines(message))}
+    rows = sorted(row for message in loose for row in table.rows_of(message))
+    between = (row for a, b in pairwise(rows) if b - a <= _NEAR_ROWS for row in range(a + 1, b))
+    return found | {table.layout(row).message for row in between if not table.layout(row).is_silent}
 
 
-def _spare(alignment: Alignment, entries: Sequence[Entry]) -> list[str]:
-    """The lines that only one run has. A line whose outcome flips is flaky, which is not the same as noise."""
-    flipped = {
-        entry
-        for old, new, _ in alignment.changed
-        if OUTCOME_WORD.findall(old.text) != OUTCOME_WORD.findall(new.text)
-        for entry in (old, new)
-    }
-    return [entry.text for entry in unmatched(entries) if entry not in flipped and entry not in alignment.excused]
+def _loose_rows(judgement: Judgement) -> Iterator[int]:
+    """The rows that moved and, where many did, those that they moved among."""
+    match = judgement.match
+    if match.concurrent if match.moved else True:
+        yield from match.moved
+        return
+    for region in order.regions(match):
+        moved = [row for row in region if row in match.moved]
+        yield from region if len(moved) * 4 >= len(region) else moved
 
 
-def _loose(entries: Sequence[Entry]) -> Iterator[Entry]:
-    """The lines that moved and, where many did, those that they moved among."""
-    region: list[Entry] = []
-    furthest = -1
-    # A region ends where all the lines so far are, on the other side too, before all the rest.
-    matched = [entry for entry in entries if entry.partner]
-    ranks = {
-        number: rank for rank, number in enumerate(sorted(entry.partner.number for entry in matched if entry.partner))
-    }
-    for rank, entry in enumerate(matched):
-        assert entry.partner
-        region.append(entry)
-        furthest = max(furthest, ranks[entry.partner.number])
-        if furthest == rank:
-            moved = [entry for entry in region if entry.moved]
-            yield from region if len(moved) * 4 >= len(region) else moved
-            region = []
+def learn_job_order(judgements: Sequence[Judgement], loose: Collection[Message]) -> frozenset[tuple[Message, Message]]:
+    table = judgements[0].old.table
+    kept: Counter[tuple[Message, Message]] = Counter()
+    broken = set()
+    for job in order.jobs(table, sorted(row for message in loose for row in table.rows_of(message))):
+        for first, second in combinations(job[:12], 2):
+            pair = table.layout(first).message, table.layout(second).message
+            kept[pair] += 1
+            if any(NONE != each.old.partner[second] < each.old.partner[first] for each in judgements):
+                broken.add(pair)
+    return frozenset(p for p, jobs in kept.items() if jobs >= _LEAST_JOBS and p not in broken and p[::-1] not in kept)
 
 
-def _shared_patterns(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """Patterns, each with an example. What differs among the lines of one message is left open."""
-    messages: dict[str, list[str]] = {}
-    for text in texts:
-        messages.setdefault(template(text), []).append(text)
-    # Messages that differ in one word are one message with a name in it.
-    holes = Counter(hole for message in messages for hole in _holes(message))
-    done = set()
-    for message, lines in messages.items():
-        hole = max(_holes(message), key=holes.__getitem__, default=None)
-        if hole and holes[hole] > 2:
-            pattern = any_digits(hole[0]) + r"\S+" + any_digits(hole[1])
-        else:
-            pattern = any_digits(message) if len(lines) > 1 else literal(lines[0])
-        if pattern not in done:
-            done.add(pattern)
-            yield f"^{pattern}$", lines[0]
-
-
-def _holes(message: str) -> list[tuple[str, str]]:
-    words = list(re.finditer(r"\S+", message))
-    if not 1 < len(words) <= 40:
+def learn_ties(judgements: Sequence[Judgement], fields: Mapping[Field, Variation]) -> list[list[tuple[int, int]]]:
+    """Values of different messages that vary together. Where a line has copies, which was matched is an accident."""
+    old = judgements[0].old
+    varying = [field for field, variation in fields.items() if len(set(variation.seen)) > 1 and not variation.is_set]
+    if len(varying) < 2:
         return []
-    return [
-        (message[: word.start()], message[word.end() :])
-        for word in words
-        if not OUTCOME_WORD.fullmatch(word[0].strip("[]():,."))
-        and re.search(r"(?<![<A-Z])[A-Za-z]{3}", message.replace(word[0], ""))
-    ]
+    once = singles(old.keys_of(old.rows))
+    in_step = not any(each.match.out_of_order or each.differences for each in judgements)
+    places = defaultdict(list)
+    for message, slot in varying:
+        for row in old.table.rows_of(message):
+            runs = [(old.table, row), *((each.new.table, each.old.partner[row]) for each in judgements)]
+            if (in_step or old.keys[row] in once) and all(
+                r != NONE and t.layout(r).message == message for t, r in runs
+            ):
+                values = tuple(table.value(r, table.layout(r).values[slot]) for table, r in runs)
+                if len(set(values)) == len(values) and min(map(len, values)) + len(values) >= 5:
+                    places[values].append((row, slot))
+    return [sorted(tie) for tie in places.values() if len({old.table.layout(row).message for row, _ in tie}) > 1]
+
+
+def learn_fixed_order(runs: Sequence[Table]) -> frozenset[Message]:
+    """Messages with plain items in braces that every run wrote in one order."""
+    found = set()
+    for message, groups in runs[0].messages.items() if len(runs) > 2 else ():
+        braces = re.search(r"\{([^{}:=]+)\}", groups[0].layout.text)
+        if braces and len(split_items(braces[1])) >= _LEAST_ITEMS and not groups[0].layout.text.count("{") > 1:
+            texts = {tuple(group.layout.text.split()) for run in runs for group in run.messages.get(message, ())}
+            if len(texts) == 1 and all(message in run.messages for run in runs):
+                found.add(message)
+    return frozenset(found)

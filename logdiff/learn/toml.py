@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from logdiff.config import read_config_text
 from logdiff.errors import LogdiffError
@@ -32,22 +32,23 @@ def add_to_config(path: str, rules: Sequence[Rule]) -> None:
         write_atomically(path, text)
 
 
+def inline(rule: Rule) -> str:
+    """The rule's keys on one line."""
+    return ", ".join(_keys(rule))
+
+
 def _entry(rule: Rule, table: str) -> str:
     notes = [" ".join(example.split())[:150] for example in rule.examples] + [rule.why]
     lines = ["# " + "".join(c if c.isprintable() else "?" for c in note) for note in notes]
-    lines += [
-        f"[[{table}]]",
-        f'name = "{rule.name}"',
-        f'action = "{rule.action}"',
-        f"pattern = {_string(rule.pattern)}",
-    ]
-    if rule.check:
-        lines.append(f"check = {_string(rule.check)}")
+    return "\n".join([*lines, f"[[{table}]]", f'name = "{rule.name}"', *_keys(rule), ""])
+
+
+def _keys(rule: Rule) -> Iterator[str]:
+    yield from (f'action = "{rule.action}"', f"pattern = {_string(rule.pattern)}")
     if rule.tolerance:
-        lines.append(f'tolerance = "{rule.tolerance}"' if rule.tolerance.relative else f"tolerance = {rule.tolerance}")
+        yield f'tolerance = "{rule.tolerance}"' if rule.tolerance.relative else f"tolerance = {rule.tolerance}"
     if rule.action == "optional":
-        lines += [f"missing = {rule.missing}", f"extra = {rule.extra}"]
-    return "\n".join(lines) + "\n"
+        yield from (f"missing = {rule.missing}", f"extra = {rule.extra}")
 
 
 def _string(text: str) -> str:

@@ -1,1 +1,1 @@
-"""Normalize lines: rules replace noise with typed placeholders."""
+"""Split each line into a message and its values. Rules find the values that may be noise, and name their kind."""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
 Action: TypeAlias = Literal[
     # These see the original line.
-    "mask",  # replace the groups, or the whole match, with the placeholder
+    "mask",  # the groups, or the whole match, are a value of the rule's kind
     "keep",  # protect the groups, or the whole match, from the built-in rules
     "drop",  # leave out the line or, with `until`, the block that it starts
     # These see the normalized line.
@@ -19,14 +19,40 @@ Action: TypeAlias = Literal[
     "optional",  # up to `missing` such lines may go and `extra` may come
 ]
 
-# What a masked value still counts for: which object a line refers to, which thread wrote it, how long something took.
-Tracks: TypeAlias = Literal["object", "thread", "measure"]
+Kind: TypeAlias = Literal[
+    "plain",  # compared as it is
+    "kept",  # likewise, and no evidence excuses it
+    "spelling",  # no value: another way to write the placeholder
+    "noise",  # nothing about it counts
+    "random",  # noise, unless reruns show that it is fixed
+    "object",  # likewise, and which object it names still counts
+    "thread",  # names the process or thread that wrote the line
+    "process",  # a process that the message talks about
+    "label",  # may name a process or a thread, or be a count or a code
+    "clock",  # when the line was written
+    "time",  # noise if it follows the clock
+    "date",  # the same, but data where there is no clock
+    "measured",  # an amount that the run measured about itself
+    "amount",  # measured, or a setting if it is round
+    "planned",  # the same, in a line that speaks of a wait or a limit
+    "setting",  # an amount that is named as a setting
+]
 
 USER = "user"
 CI = "ci"
-SECRETS = "secrets"
-LEARNED = "reruns"  # the origin of a rule that reruns gave
 PLACEHOLDER = r"<[A-Z][A-Z0-9_]*>"
+SECRET = "<SECRET>"
+
+
+class Site(NamedTuple):
+    """What a rule's pattern picked out, and the text on either side. Every digit reads as 0."""
+
+    before: str
+    value: str
+    after: str
+
+
+Decide: TypeAlias = Callable[[Site], Kind | bool]  # whether a match counts, or its kind if not the usual one
 
 
 class Tolerance(NamedTuple):
@@ -45,16 +71,19 @@ class Tolerance(NamedTuple):
 
 class Rule(NamedTuple):
     name: str
-    pattern: str
+    pattern: str  # empty for a rule that is all code
     placeholder: str = ""
+    kind: Kind = "noise"
     why: str = ""
     action: Action = "mask"
     group: str = USER
-    tracks: Tracks | None = None
-    when: str = ""  # the rule applies only to logs whose start holds this pattern
-    needs: str = ""  # something quicker to find that every line with a match holds
+    family: str = ""  # one more name under which it can be disabled
+    decide: Decide | None = None
+    unless: Callable[[str], object] | None = None  # the values that stay
+    when: str = ""  # the rule applies only to logs that hold this pattern
+    least: int = 1  # and only to those in which it matches so often
+    exact: bool = False  # the pattern must see the real digits
     until: str = ""  # the last line of a block
-    body: str = ""  # the lines that are still dropped from a block that never ends
     tolerance: Tolerance | None = None
     missing: int = 0
     extra: int = 0
@@ -62,6 +91,10 @@ class Rule(NamedTuple):
     near_misses: Sequence[str] = ()  # lines that the rules must leave alone
     check: str = ""  # the one [[check]] that the rule is for
     origin: str = ""  # where a user's rule was written, for error messages
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.name, self.family, self.group)))
 
 
 def in_group(group: str, *rules: Rule) -> list[Rule]:

@@ -1,11 +1,17 @@
-"""Words that say how things went. Nothing is ever inferred to be noise over them."""
+"""Words and codes that say how things went. Nothing is ever inferred to be noise over them."""
 
 import re
 
+LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRIT(?:ICAL)?|FATAL|SEVERE|FINE|LOG)"
+
 _OUTCOME = (
     r"trace|debug|info|notice|warn(?:ing)?|err(?:or)?s?|fatal|crit(?:ical)?|panic|severe"
-    r"|ok|okay|pass(?:ed)?|fail(?:ed|ure|ing)?|x(?:fail|pass)(?:ed)?|skip(?:ped)?|ignored|success(?:ful)?|succeeded|done|abort(?:ed)?"
-    r"|cancell?ed|crash(?:ed)?|killed|timeout|denied|refused|rejected|accepted|allowed|invalid|valid|missing|enabled|disabled"
-    r"|up|down|on|off|yes|no|not|true|false|none|null|nil|nan|inf|undefined|unknown|n/a"
+    r"|ok|okay|pass(?:ed)?|fail(?:ed|ure|ing)?|x(?:fail|pass)(?:ed)?|skip(?:ped)?|ignored|success(?:ful)?|succeeded"
+    r"|done|abort(?:ed)?|cancell?ed|crash(?:ed)?|killed|timeout|denied|refused|rejected|accepted|allowed|invalid|valid"
+    r"|missing|enabled|disabled|up|down|on|off|yes|no|not|true|false|none|null|nil|nan|inf|undefined|unknown|n/a"
 )
 OUTCOME_WORD = re.compile(rf"(?i)(?<![\w-])(?:{_OUTCOME})(?![\w-])")
+CODE_NAME = re.compile(r"(?i)(?:status|code|exit|errno|signal|\brc)\W{1,4}$")
+EXIT_STATUS = "[exit status "  # starts the last line of a command that was run for us
+
+is_http_status = re.compile(r"10[0-3]|20[0-8]|30[0-8]|4[0-2]\d|431|451|499|50\d|51[01]").fullmatch

@@ -20,12 +20,13 @@ def without_secrets(text: bytes, lines: Sequence[Span], disabled: Collection[str
     finders = [finder for finder in FINDERS if finder.name not in disabled and "secrets" not in disabled]
     found = _find(text, lines, finders)
     key_lines = set(found.get(PRIVATE_KEY.name, ()))
-    spans = {span for each in found.values() for span in each}.union(_within_lines(text, more))
+    declared = set(_within_lines(text, more))
+    spans = declared.union(*found.values())
     if spans and ECHO in finders:
         found[ECHO.name] = set(echoes_of(text, (text[start:end] for start, end in spans - key_lines))) - spans
         spans |= found[ECHO.name]
     fired = frozenset(name for name, each in found.items() if any(text[start:end] != SECRET for start, end in each))
-    return Redacted(*_replace(text, spans, key_lines), fired)
+    return Redacted(*_replace(text, spans, key_lines, declared), fired)
 
 
 def _find(text: bytes, lines: Sequence[Span], finders: Iterable[Finder]) -> dict[str, set[Span]]:
@@ -53,7 +54,7 @@ def _within_lines(text: bytes, spans: Iterable[Span]) -> Iterator[Span]:
 
 
 def _replace(
-    text: bytes, spans: Iterable[Span], key_lines: Collection[Span]
+    text: bytes, spans: Iterable[Span], key_lines: Collection[Span], declared: Collection[Span]
 ) -> tuple[bytes, frozenset[int], dict[int, tuple[int, ...]]]:
     kept: list[bytes] = []
     dropped: set[int] = set()
@@ -64,7 +65,7 @@ def _replace(
         index, position = index + kept[-1].count(b"\n"), end
         if (start, end) in key_lines:
             dropped.add(index)
-        else:
+        elif (start, end) not in declared:  # a user's rule says that the value does not count
             values.setdefault(index, []).append(text[start:end])
     words = {index: tuple(map(xxh3_64_intdigest, each)) for index, each in values.items() if all(map(is_plain, each))}
     replaced = SECRET.join([*kept, text[position:]])

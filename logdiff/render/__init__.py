@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from logdiff.report import Report, View
 
 FORMATS = ("text", "side-by-side", "unified", "markdown", "html", "json", "junit")
-ROWS = 5000  # differing lines that a report for people shows
 
 
 class Style(NamedTuple):

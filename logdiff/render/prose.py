@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from logdiff.render import Style
+from logdiff.render.evidence import HOW_TO_SETTLE, clear_changes, likely_noise
 from logdiff.render.terminal import Piece, paint
 from logdiff.report import Change, Report
 
@@ -27,12 +28,14 @@ def verdict(report: Report) -> str:
         compared += f", and {len(report.errors):,} that could not be compared"
     if not report.changes:
         return f"No changes in {compared}."
-    kinds = Counter(change.kind for change in report.changes)
-    parts = [f"{number:,} {kind}" for kind, number in sorted(kinds.items())]
-    accepted = sum(change.accepted for change in report.changes)
+    clear, likely = clear_changes(report), len(likely_noise(report))
+    if not clear:
+        return f"No clear changes in {compared}, and {likely:,} that {'are' if likely > 1 else 'is'} likely noise."
+    parts = [f"{number:,} {kind}" for kind, number in sorted(Counter(change.kind for change in clear).items())]
+    accepted = sum(change.accepted for change in clear)
     return (
-        f"{count(len(report.changes), 'change')} in {compared}: "
-        f"{', '.join(parts)}{f' ({accepted:,} accepted)' * bool(accepted)}."
+        f"{count(len(clear), 'change')} in {compared}: {', '.join(parts)}{f' ({accepted:,} accepted)' * bool(accepted)}"
+        f"{f'; and {likely:,} of likely noise' * bool(likely)}."
     )
 
 
@@ -58,20 +61,18 @@ def size(change: Change) -> str:
 
 def opening(report: Report, style: Style) -> Iterator[str]:
     """A long report opens with its top findings."""
+    clear = clear_changes(report)
     rows = sum(not row.folded for hunk in report.hunks for row in hunk.rows)
-    if len(report.changes) < 2 or rows <= _SHORT_REPORT_ROWS:
+    if len(clear) < 2 or rows <= _SHORT_REPORT_ROWS:
         return
-    top = report.changes[:TOP_FINDINGS]
-    yield paint(
-        [Piece("Top findings" + f" ({len(top)} of {len(report.changes):,})" * (top != report.changes), "bold")], style
-    )
+    top = clear[:TOP_FINDINGS]
+    yield paint([Piece("Top findings" + f" ({len(top)} of {len(clear):,})" * (top != clear), "bold")], style)
     width = max(len(where(change)) for change in top)
     for change in top:
         label = "accepted" if change.accepted else "" if change.severity == "info" else change.severity
         lead = f"{change.kind:9} {where(change):{width}}  "
         tail = f"  ({extent})" if (extent := size(change)) else ""
-        room = max(40, style.width - len(lead + tail) - 11)
-        summary = change.summary if len(change.summary) <= room else change.summary[: room - 1] + "…"
+        summary = _cut(change.summary, style.width - len(lead + tail) - 11)
         yield paint([Piece(f"  {label:9}", label), Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style)
     yield ""
 
@@ -82,6 +83,12 @@ def closing(report: Report, style: Style) -> Iterator[str]:
             yield paint(
                 [Piece(change.file, change.kind), Piece(f": {change.summary}" + " (accepted)" * change.accepted)], style
             )
+        elif change.rerun:
+            place = f"Only in {change.rerun}" + f", line {change.new[0]}" * bool(change.new)
+            yield paint(
+                [Piece(place, change.kind), Piece(f": {change.summary}"), Piece(f"  ({change.why})", "dim")], style
+            )
+    yield from _likely_noise(report, style)
     for error in report.errors:
         yield paint([Piece("Not compared: ", "error"), Piece(error)], style)
     for note in report.notes:
@@ -94,11 +101,7 @@ def closing(report: Report, style: Style) -> Iterator[str]:
         )
     if report.learned:
         yield paint(
-            [
-                Piece(
-                    f"Learned from the reruns ({count(len(report.learned), 'rule')}; logdiff learn prints them):", "dim"
-                )
-            ],
+            [Piece(f"Learned from the reruns ({len(report.learned):,} in all):", "dim")],
             style,
         )
         for lesson in report.learned[:_SHOWN_LESSONS]:
@@ -106,3 +109,23 @@ def closing(report: Report, style: Style) -> Iterator[str]:
     yield paint([Piece(verdict(report), "bold"), Piece(f" {ignored(report)}".rstrip(), "dim")], style)
     for remark in report.remarks:
         yield paint([Piece(remark, "remark")], style)
+
+
+def _likely_noise(report: Report, style: Style) -> Iterator[str]:
+    found = likely_noise(report)
+    if not found:
+        return
+    yield paint([Piece("Likely noise", "bold"), Piece(f"  {HOW_TO_SETTLE}".replace("`", ""), "dim")], style)
+    listed = found[:TOP_FINDINGS]
+    leads = [f"{count(max(len(change.old), len(change.new)), 'line'):>11}  {where(change)}" for change in listed]
+    width = max(map(len, leads))
+    for lead, change in zip(leads, listed, strict=True):
+        yield paint([Piece(f"{lead:{width}}  ", "dim"), Piece(change.why, "remark")], style)
+        yield paint([Piece(" " * (width + 2) + _cut(change.summary, style.width - width - 2))], style)
+    if len(found) > len(listed):
+        yield paint([Piece(f"  and {len(found) - len(listed):,} more", "dim")], style)
+    yield ""
+
+
+def _cut(text: str, room: int) -> str:
+    return text if len(text) <= max(40, room) else text[: max(40, room) - 1] + "…"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from logdiff.explain.words import Difference, differences
+from logdiff.judge.words import Difference, differences
 from logdiff.render import prose
 from logdiff.render.terminal import Piece
 from logdiff.report import Hunk, Line, Report, Row
@@ -34,12 +34,22 @@ def shown_rows(report: Report) -> Iterator[list[Row | str]]:
                 extras = [prose.size(change) + " in all" * (not change.elsewhere)] * (change.times > 1) + [
                     "accepted"
                 ] * change.accepted
-                extras += [change.summary] * (change.kind == "truncated")
+                extras += [change.summary] * (change.kind == "truncated") + [change.why]
+                extras += [f"in {change.section}"] * bool(change.section)
                 if place := change.place:
                     extras.append(f"at {place.path}:{place.line}" + " (touched by this change)" * place.touched)
                 row = row._replace(remark="; ".join(filter(None, [row.remark, *extras])))
             rows.append(row)
         yield rows
+
+
+def with_noise_folded(report: Report) -> Report:
+    """For formats that list likely noise apart from the diff."""
+
+    def folded(hunk: Hunk) -> Hunk:
+        return hunk._replace(rows=[row._replace(folded=True) if _is_likely(report, row) else row for row in hunk.rows])
+
+    return report._replace(hunks=list(map(folded, report.hunks)))
 
 
 def text_of(line: Line, report: Report) -> str:
@@ -51,7 +61,7 @@ def pieces_of(row: Row, report: Report) -> tuple[list[Piece], list[Piece]]:
     if row.kind == "changed" and row.old and row.new:
         revealed = None if report.raw else row.revealed
         old, new = revealed or (text_of(row.old, report), text_of(row.new, report))
-        found = changed_words(old, new, row, report.raw)
+        found = changed_words(old, new, row)
         return _marked(old, [d[:2] for d in found], "removed"), _marked(new, [d[2:] for d in found], "added")
     look = "" if row.kind == "same" else row.kind
     old_side, new_side = (
@@ -60,17 +70,19 @@ def pieces_of(row: Row, report: Report) -> tuple[list[Piece], list[Piece]]:
     return old_side, new_side
 
 
-def changed_words(old: str, new: str, row: Row, raw: bool = False) -> list[Difference]:
+def changed_words(old: str, new: str, row: Row) -> list[Difference]:
     """Where two texts of a changed row differ. Some differ in their noise too, and then only the edits count."""
     found = differences(old, new)
-    if not (raw or row.revealed or any(edit.path for edit in row.edits)):
-        return found
     edited = (
         d
         for d in found
         if any(_overlap(old[d[0] : d[1]], a) and _overlap(new[d[2] : d[3]], b) for a, b, _ in row.edits)
     )
     return list(edited) or found
+
+
+def _is_likely(report: Report, row: Row) -> bool:
+    return row.change is not None and report.changes[row.change].likely_noise
 
 
 def _heading(hunk: Hunk) -> Iterator[Row | str]:
@@ -99,10 +111,11 @@ def _without_folded(report: Report, rows: list[Row]) -> Iterator[Row | str]:
 
 
 def _more(report: Report, rows: list[Row]) -> str:
-    truncated = all(row.change is not None and report.changes[row.change].kind == "truncated" for row in rows)
-    return f"{len(rows):,} more line{'s' * (len(rows) > 1)}" + (
-        "" if truncated else " with a change that is shown already"
-    )
+    kinds = {report.changes[row.change].kind for row in rows if row.change is not None}
+    if all(_is_likely(report, row) for row in rows):
+        return f"{prose.count(len(rows), 'line')} of likely noise"
+    more = f"{len(rows):,} more line{'s' * (len(rows) > 1)}"
+    return more if kinds == {"truncated"} else f"{more} with a change that is shown already"
 
 
 def _overlap(part: str, edit: str) -> bool:

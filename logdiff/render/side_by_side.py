@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from logdiff.mask.visible import visible
 from logdiff.render import Style, prose
-from logdiff.render.rows import FileName, pieces_of, shown_rows
+from logdiff.render.rows import FileName, pieces_of, shown_rows, with_noise_folded
 from logdiff.render.terminal import Piece, columns, paint
 from logdiff.report import Line, Report, Row
 
@@ -23,7 +23,7 @@ def render(report: Report, style: Style) -> Iterator[str]:
             _wrapped([Piece(side.name[-room:], "bold")], room + digits + 3)[0] for side in (report.old, report.new)
         ]
         yield paint([*names[0], Piece(" │ ", "dim"), *names[1]], style).rstrip(" ")
-    for rows in shown_rows(report):
+    for rows in shown_rows(with_noise_folded(report)):
         for row in rows:
             for pieces in _lines(row, report, digits, room):
                 yield paint(pieces, style).rstrip(" ")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from logdiff.render import Style, prose
-from logdiff.render.rows import FileName, pieces_of, shown_rows
+from logdiff.render.rows import FileName, pieces_of, shown_rows, with_noise_folded
 from logdiff.render.terminal import Piece, paint
 from logdiff.report import Line, Report, Row
 
@@ -13,7 +13,7 @@ from logdiff.report import Line, Report, Row
 def render(report: Report, style: Style) -> Iterator[str]:
     yield from prose.opening(report, style)
     width = len(str(max(report.old.lines, report.new.lines)))
-    for rows in shown_rows(report):
+    for rows in shown_rows(with_noise_folded(report)):
         for row in rows:
             for pieces in _lines(row, report, width):
                 yield paint(pieces, style).rstrip(" ")

@@ -21,7 +21,8 @@ def report_on(
     runs: Runs, config: Config, view: View, allowed: Collection[str] = (), base_config: Config | None = None
 ) -> Report:
     """`allowed` names the doubts that the user has waived. `base_config` is given if the branch changes the config."""
-    report = _compare(runs, config, view)
+    # A change finds its place in the source through its rows, whether or not the format shows them.
+    report = _compare(runs, config, view._replace(rows=View().rows) if view.rows == 0 else view)
     if runs.setup_failed and not report.changes:
         raise LogdiffError(f"{runs.new.log.name}: --setup failed with exit status {runs.new.status}")
     doubts = dict(_doubts(runs))

@@ -57,7 +57,7 @@ def test_on_gitlab(gitlab, ci):
     job = gitlab.failed(gitlab.log(*own_section, failed=True, checkout=["WARNING Created fresh repository."]))
     for _ in ("downloaded", "cached"):
         done = ci(job)
-        assert "fresh repository" in done.found[-1]
+        assert "fresh repository" in "".join(done.found[-2:])
         assert "fresh repository" not in clear(done)
         assert "my own cache is cold" in clear(done)
         assert "Job failed" in clear(done)

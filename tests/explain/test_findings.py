@@ -106,7 +106,7 @@ def test_accepting_one_line_does_not_accept_its_neighbour():
 
 
 def test_a_report_full_of_noise_points_to_reruns():
-    assert "--baseline" in str(compare(*([f"item {n} seq {n * k + 7}" for n in range(1, 20)] for k in (3, 5))))
+    assert "--baseline" in str(compare(*([f"item {n} seq {n * k % 11 + 20}" for n in range(1, 20)] for k in (3, 5))))
 
 
 def test_a_slower_step_is_a_note_and_no_change():

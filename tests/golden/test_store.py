@@ -52,7 +52,7 @@ def test_an_update_touches_only_what_was_reported(case):
 def test_the_format():
     log = f"18:36:30 [worker-7] open {A} {B} took 0.25s \n\nclose {B} at /home/ann/a after 0ms\x0c\n\n\n"
     assert record(log) == (
-        "# logdiff golden 1\n"
+        "# logdiff golden 2\n"
         "<TIMESTAMP> [worker-<WORKER#1>] open <UUID#1> <UUID#2> took <DURATION.N>\n\n"
         "close <UUID#2> at <HOME>/a after <DURATION=0>‹U+000C›\n"
     )
@@ -139,7 +139,7 @@ def test_users_rules_and_golden_files_get_along():
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [("my notes\n", "is no golden file"), ("# logdiff golden 2\nup\n", "upgrade")]
+    ("content", "cause"), [("my notes\n", "is no golden file"), ("# logdiff golden 3\nup\n", "upgrade")]
 )
 def test_a_file_that_is_not_ours_is_never_overwritten(content, cause):
     GOLDEN.write_text(content)
@@ -176,5 +176,5 @@ def test_killing_an_update_leaves_every_file_old_or_new():
             for _ in range(updates):
                 process.stdout.readline()
             process.send_signal(signal.SIGKILL)
-        whole = {"# logdiff golden 1\n" + f"round {n}\n" * 500 for n in (0, 1)}
+        whole = {"# logdiff golden 2\n" + f"round {n}\n" * 500 for n in (0, 1)}
         assert all(Path(f"{n}.golden").read_text() in whole for n in range(4))

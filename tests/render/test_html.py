@@ -87,7 +87,7 @@ def test_context_unfolds_as_far_as_the_file_holds_it(diff, page):
     assert texts(page, "#left-out") == [""]
 
 
-@pytest.mark.parametrize("context", [0, 10])
+@pytest.mark.parametrize("context", [0, 3, 10])
 def test_a_chosen_context_is_what_the_file_shows_and_holds(diff, page, context):
     diff(steps(300), steps(300, line200="step 200 is skipped"), "-U", context)
     assert page.locator(".row.same").count() == 2 * context

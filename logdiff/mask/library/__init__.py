@@ -1,4 +1,4 @@
-"""The built-in rules, as data, in the order in which they run."""
+"""The built-in rules, as data. Where two find overlapping spans, the earlier one wins."""
 
 from __future__ import annotations
 
@@ -9,14 +9,15 @@ from logdiff.mask.library import (
     addresses,
     ci,
     concurrency,
+    evidence,
     ids,
     layout,
+    machine,
     measurements,
-    places,
     positions,
     processes,
     progress,
-    secrets,
+    temporary,
     timestamps,
 )
 from logdiff.mask.rule import Rule
@@ -24,27 +25,22 @@ from logdiff.mask.rule import Rule
 
 @lru_cache(16)
 def built_in_rules(workspaces: tuple[str, ...], home: str, hosts: tuple[str, ...], user: str) -> Sequence[Rule]:
-    workspace, home_folder, separator, *names = places.machine_rules(workspaces, home, hosts, user)
-    temp_folder, *temporary = places.TEMPORARY
     return [
-        *secrets.RULES,
         *ci.RULES,
-        workspace,  # before the rules that would mask a part of its name
-        temp_folder,
-        home_folder,
-        separator,
+        *machine.rules(workspaces, home, hosts, user),
+        *progress.RULES,
         *ids.RULES,
+        *temporary.NAMES,
+        *measurements.STOPWATCHES,
         *timestamps.RULES,
-        *names,
         *positions.RULES,
         *addresses.RULES,
         *measurements.RULES,
-        *temporary,
+        *temporary.RULES,
         *processes.RULES,
-        *progress.RULES,
+        *timestamps.IN_DIGITS,
+        ids.TOKEN,
         *layout.RULES,
-        processes.ECHO_RULE,
-        positions.EXCERPT_RULE,
-        measurements.TABLE_RULE,
+        *evidence.RULES,
         *concurrency.RULES,
     ]

@@ -1,46 +1,79 @@
 """Addresses in memory. Flags, error codes, hashes and null pointers look alike, and stay."""
 
-from logdiff.mask.rule import Rule, in_group
+from __future__ import annotations
+
+import re
+
+from logdiff.mask.rule import Rule, Site, in_group
 
 _HEX = "[0-9a-fA-F]"
 _POINTER_NAME = (
-    r"(?i:\bat|@|addr|address|ptr|pointer|this|self|handle|buf|buffer|\bpc|\bsp|\bbp|\bip|\bby|ctx|obj|object|instance)"
+    r"(?i:\bat|@|addr|address|ptr|pointer|this|self|handle|buf|buffer|\b(?:pc|sp|bp|ip|by)|ctx|obj|object|instance)"
 )
+
+_is_null = re.compile(r"0x0+").fullmatch
+# Masks, limits and error codes end in zeros or start with ones.
+_is_pattern = re.compile(r"(?i)0x0*(?:[0-9a-f]{0,3}0*|7?f+|ffff[0-9a-f]{4}|[8c]00[0-9a-f]{5})").fullmatch
+_is_in_range = re.compile(r"(?i)0x(?:0*[0-9a-f]{9,12}|0{8,10}[0-9a-f]{6,8}|ffff(?!f{5})[0-9a-f]{12})").fullmatch
+
+
+def _is_no_address(text: str) -> bool:
+    return not _is_in_range(text) or bool(_is_pattern(text))
+
+
+def _has_a_sign(site: Site) -> bool:
+    in_call = re.search(r"\w\($", site.before) and site.after.startswith(")")
+    in_go_frame = re.match(r"\?|, 0x[0-9a-f]{1,4}\??\}", site.after)
+    return bool(re.search(rf"{_POINTER_NAME}[ =:]{{0,2}}$", site.before) or in_call or in_go_frame)
+
 
 RULES = in_group(
     "addresses",
     Rule(
         "object-address",
-        rf"_0x\K(?!0+\b){_HEX}{{6,16}}(?![A-Za-z0-9])",
-        "<ADDR>",
-        tracks="object",
+        rf"_\K\dx{_HEX}{{6,16}}(?![A-Za-z0-9])",
+        "0x<ADDR>",
+        "object",
+        unless=_is_null,
         why="An address that tells two objects of one name apart. Which object a line refers to still counts.",
         examples={"x = my_name_0x1234abcd + 1": "x = my_name_0x<ADDR> + 1"},
         near_misses=["reg_0x1f"],
     ),
     Rule(
         "pointer",
-        rf"0x\K(?<![A-Za-z0-9]0x)(?:0*+(?![fF]+\b|{_HEX}{{1,2}}0+\b|7[fF]+\b){_HEX}{{9,12}}|ffff(?!f{{5}}|{_HEX}{{4}}0{{8}}){_HEX}{{12}}"
-        rf"|0{{8,10}}(?!0|[8cC]0|[fF]{{4}}){_HEX}{{6,8}}(?<={_HEX}{{16}}))(?!\w)|\b0000(?!0{{4}})[0-9A-F]{{11}}[08]\b",
-        "<ADDR>",
+        rf"\dx(?<![A-Za-z0-9]..){_HEX}{{9,16}}(?!\w)",
+        "0x<ADDR>",
+        unless=_is_no_address,
         why="A number in the range where 64-bit systems put code and data.",
         examples={"<Conn object at 0x7f3a1c2b9d90>": "<Conn object at 0x<ADDR>>"},
         near_misses=["ctx=0x0000000000000000", "HRESULT 0x80004005", "hash 0x9e3779b97f4a7c15", "mask 0xffffffffff"],
     ),
     Rule(
-        "short-pointer",
-        rf"0x\K(?={_HEX}{{6,8}}\b)(?!0+\b|[fF]{{4}}|[8cC]00|{_HEX}{{1,3}}0+\b)"
-        rf"(?:(?<={_POINTER_NAME}[ =:]{{0,2}}0x){_HEX}++|(?<=\w\(0x)[0-9a-f]{{6,7}}[08](?=\))"
-        rf"|{_HEX}++(?=\?|, 0x{_HEX}{{1,4}}\??\}}))",
+        "bare-pointer",
+        r"\b\d{4}[0-9A-F]{12}\b",
         "<ADDR>",
+        family="pointer",
+        decide=lambda site: not site.value.isdigit(),
+        unless=lambda text: not re.fullmatch(r"0000(?!0000)\w+[08]", text),
+        why="A pointer as Windows prints it.",
+        examples={"freed 000001F3A1C2B9D0": "freed <ADDR>"},
+        near_misses=["hash 9E3779B97F4A7C15"],
+    ),
+    Rule(
+        "short-pointer",
+        rf"\dx(?<![A-Za-z0-9]..){_HEX}{{6,8}}\b",
+        "0x<ADDR>",
+        decide=_has_a_sign,
+        unless=_is_pattern,
         why="A shorter address needs a sign beside it: `at`, a pointer's name, `Type(0x…)` or a Go frame.",
         examples={"Rewrite(0x9432b18)": "Rewrite(0x<ADDR>)", "ptr=0xb5e004e0": "ptr=0x<ADDR>"},
         near_misses=["flags=0x00240041", "Error(0x80070008)", "crc 0x1c291ca3"],
     ),
     Rule(
         "identity-hash",
-        r"@\K(?<=[A-Z][\w$]{0,60}@|;@|<ADDR>@)[0-9a-f]{5,8}(?![\w-]|\.\w)|#(?:Reference|Ref|Port)<\K[\d.]+(?=>)",
+        r"@\K[0-9a-f]{5,8}(?![\w-]|\.\w)|#(?:Reference|Ref|Port)<\K[\d.]+(?=>)",
         "<ADDR>",
+        decide=lambda site: bool(re.search(r"(?:[A-Z][\w$]*|;|/0x\w+|>)@$|<$", site.before)),
         why="What the JVM prints for an object without a `toString`, and Erlang for a reference.",
         examples={"cart=shop.Cart@1b6d3586": "cart=shop.Cart@<ADDR>"},
         near_misses=["actions/checkout@a81bbbf", "mail Ann@decade.org"],

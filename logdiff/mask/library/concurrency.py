@@ -1,19 +1,23 @@
-"""Signs that lines come from several threads, services or parallel jobs. These rules see normalized lines."""
+"""Signs that lines come from several threads, services or parallel jobs. These rules see normalized shapes."""
 
-from logdiff.mask.library.fragments import LEVEL, SHUFFLE_SEED
+from logdiff.mask.library.fragments import SHUFFLE_SEED
 from logdiff.mask.rule import Rule, in_group
+from logdiff.mask.vocabulary import LEVEL
+
+TIMED_ROW = r"\| <NUM> |<NUM> <NUM> <NUM> |^ *<DURATION> [^\d<]"
 
 RULES = in_group(
     "concurrency",
     Rule(
         "service-prefix",
-        r"^(?:<TIMESTAMP> )?\K(?:[A-Za-z][\w.-]{1,80}+(?= +\|(?: |$))(?! +\|[^|\n]{0,80}\|)|\[pod/[^\]\n]+\]"
+        rf"^(?:<TIMESTAMP> )?\K(?!{LEVEL} )"
+        r"(?:[A-Za-z][\w.-]{1,80}+(?= +\|(?: |$))(?! +\|[^|\n]{0,80}\|)|\[pod/[^\]\n]+\]"
         r"|#\d+(?= (?:\[|DONE|CACHED|<ELAPSED>|sha256:|[a-z]+ing )))"
         r"|^[\w@/-]{1,80}:(?:build|test|lint|dev)(?=: )",
         action="thread",
         why="The service or step before each line of Docker Compose, foreman, kubectl, BuildKit or Turborepo.",
         examples={"web-1  | ready": "web-1"},
-        near_misses=["main | 64 | done"],
+        near_misses=["main | 64 | done", "INFO | done"],
     ),
     Rule(
         "named-thread",
@@ -46,16 +50,25 @@ RULES = in_group(
     Rule(
         "parallel-build",
         r"^(?:\[<PROGRESS>(?:/\d+)?\] | +(?:Compiling|Checking|Downloaded|Downloading|Fresh|Documenting) \S+ v\d"
-        r"|(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: "
-        r"|go: (?:downloading|finding|extracting) |[0-9a-f]{12}: (?:Pull|Download|Already|Layer)"
-        r"|Copying blob |Get:\d+ |> Task :"
+        r"|> Task :"
         r"|(?:/[\w/]{1,60}/)?(?:gcc|g\+\+|cc|c\+\+|clang(?:\+\+)?) [^\n]*-o |libtool: "
         r"|mv -f \S+\.Tpo |  (?:CC|CXX|CCLD|CXXLD|AR) +\S"
-        r"|g?make\[\d+\]: (?:Entering|Leaving) | ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+$)",
+        r"|g?make\[\d+\]: (?:Entering|Leaving) )",
         action="unordered",
-        why="Jobs that Make, CMake, Ninja, Cargo, Maven, Gradle, Go, apt and Docker run at the same time.",
+        why="Jobs that Make, CMake, Ninja, Cargo and Gradle run at the same time.",
         examples={"   Compiling libc v0.2.1": "", "[ 23%] Building a.o": ""},
         near_misses=["Compiling the report"],
+    ),
+    Rule(
+        "parallel-fetch",
+        r"^(?:(?:\[INFO\] )?Download(?:ing|ed)(?: from [\w.-]+)?: |go: (?:downloading|finding|extracting) |Get:\d+ "
+        r"|[0-9a-f]{12}: (?:Pull|Download|Already|Layer)|Copying blob "
+        r"| ?(?:Container|Network|Volume) \S+ +[A-Z][a-z]+$)",
+        action="unordered",
+        family="parallel-build",
+        why="What Maven, Go, apt and Docker fetch or start at the same time.",
+        examples={"go: downloading x/net v0.1.0": ""},
+        near_misses=["go: no such package"],
     ),
     Rule(
         "parallel-tests",
@@ -71,7 +84,7 @@ RULES = in_group(
     ),
     Rule(
         "timed-rows",
-        r"<NUM> (?:(?<=\| <NUM> )|<NUM> <NUM> )",
+        TIMED_ROW,
         action="unordered",
         why="The rows of a table of measurements are often sorted by them.",
         examples={"Rule | Time (ms) | Calls\nsemi | 4.48 | 7": ""},
@@ -90,7 +103,7 @@ RULES = in_group(
         "shuffled-tests",
         r"^.",
         action="unordered",
-        when=SHUFFLE_SEED + r"(?:[1-9]|<SEED>)",
+        when=SHUFFLE_SEED + r"(?:\d\d|<SEED>)",
         why="Every line of a test run that says that it was shuffled.",
         examples={"Randomized with seed 52398": ""},
         near_misses=["training with seed 7"],

@@ -1,7 +1,7 @@
-"""Spacing that follows the width of a masked value. These rules run last."""
+"""Spacing that follows the width of a masked value."""
 
-from logdiff.mask.library.fragments import LEVEL
-from logdiff.mask.rule import PLACEHOLDER, Rule, in_group
+from logdiff.mask.rule import Rule, in_group
+from logdiff.mask.vocabulary import LEVEL
 
 RULES = in_group(
     "layout",
@@ -15,26 +15,21 @@ RULES = in_group(
         near_misses=["           INFO on"],
     ),
     Rule(
-        "padding",
-        rf"(?<=[A-Z]>|:N|:N\]) {{2,}}+(?=\S)(?<!^<TIMESTAMP> {{2,200}})|(?<=\S) {{2,}}+(?={PLACEHOLDER})",
-        " ",
-        why="Spaces that align a masked value.",
-        examples={"Passed    0.04 sec": "Passed <DURATION>"},
-        near_misses=["Passed    4 tests"],
-    ),
-    Rule(
         "banner",
-        r"^={3,}+(?= [^\n]{1,400}<DURATION>)|(?<=<DURATION> |<DURATION>\) )={3,}+$",
+        r"^={3,}+(?= [^\n]{1,400}(?:\ds|<DURATION)\b)|(?:\ds|\d\)|>) \K={3,}+$",
         "===",
+        "spelling",
         why="A banner that is centred around a time.",
         examples={"===== 3 passed in 9.81s ======": "=== 3 passed in <DURATION> ==="},
         near_misses=["===== FAILURES ====="],
     ),
     Rule(
-        "trailing-space",
-        r"(?<![ \t])[ \t]++$",
-        why="Editors and hooks add and remove it.",
-        examples={"up \t": "up"},
-        near_misses=["  up"],
+        "padding",
+        "",
+        " ",
+        "spelling",
+        why="Spaces that align a masked value.",
+        examples={"Passed    0.04 sec": "Passed <DURATION>"},
+        near_misses=["Passed    4 tests"],
     ),
 )

@@ -1,154 +1,219 @@
-"""What a run measured about itself. What it was configured with looks alike, and stays."""
+"""Amounts that a run may have measured. The words around one only hint at what it is; its value decides."""
 
-from logdiff.mask.library.fragments import DECIMAL, IS, NOT_A_SETTING, NUMBER, NUMBER_START
-from logdiff.mask.rule import Rule, in_group
+from __future__ import annotations
 
-_SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(s\))?|millis|micros|nanos)"
-_LARGE_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?)"
-DURATION = (
-    rf"(?:\d{{1,3}}(?:[dhm] ?| ?{_LARGE_UNIT},? (?:and )?)(?=\d)){{0,3}}"
-    rf"(?:{NUMBER} ?(?:{_SMALL_UNIT}|{_LARGE_UNIT}(?! +\d|:))|(?:(?<=\d[dh])|(?<=\d[dh] ))\d\d?[hm]"
-    rf"|\d\d:\d\d (?:min|h))(?![\w=]|/[a-z]|-[a-z])"
+import re
+
+from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START
+from logdiff.mask.rule import Kind, Rule, Site, in_group
+
+_SETTING = (
+    r"time[-_ ]?outs?|interval|period|ttl|limit|deadline|threshold|budget|quota|expir[a-z]{1,5}|lifetime|retention"
+    r"|keep[-_ ]?alive|max[-_ ]?age|grace|cool[-_ ]?down|debounce|lease|window|frequency|granularity|resolution"
+    r"|capped|throttled"
 )
-_SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
-_PER_TIME = r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))\b"
+_PLAN = (
+    r"every|sleep|sleeping|waiting|delay|delaying|back[-_ ]?off|backing off|retry|retrying|again|reconnecting|next"
+    r"|timed out|within|than|up to|exceed[a-z]{0,3}|valid|heartbeat|poll|polling|target|(?:max|min)[-_ ]?[a-z]{3,12}"
+)
+_THEN = (
+    r"""(?:[-_ ]?(?:ms|secs?|seconds|millis|duration|time)|(?:\.|"?: ?\{"?)[a-z]{2,12})?"""
+    r"""(?: (?:of|is|to|set to|in|for|after|at))?[ =:("'\[]{1,4}$"""
+)
 
 # The names of measured quantities, in fields and in the headings of tables.
 TIME_NAME = (
-    r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|dur|[us]time"
-    r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing"
-    r"|query|build|load|compile|wait|self|cum|tot)[-_ ]?time"
-    r"|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns))"
+    r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|dur|[us]time|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns)"
+    r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing|query|build|load|compile"
+    r"|wait|self|cum|tot)[-_ ]?time)"
 )
-RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?|/s(?:ec)?))"
+RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?| ?/ ?s(?:ec)?))"
 USAGE_NAME = (
     r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)"
-    r"|(?:cpu|mem|memory|heap)[-_ ]?"
-    r"(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
+    r"|(?:cpu|mem|memory|heap)[-_ ]?(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
 )
-_UNIT_SUFFIX = (
-    r"(?:[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes"
-    r"|avg|mean|p\d\d))?(?: ?[(\[][\w/%µ]{1,8}[)\]])?"
-)
-_NOT_CONFIGURED = (
-    r"(?<!(?i:max|min|target|expected|lease|limit|timeout|allowed|default|video"
-    r"|audio|clip|token|cache|lock)[-_ ]\w{2,24}\W{1,4})"
-)
+_UNIT_NAME = r"[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d)"
+_UNIT = rf"(?:{_UNIT_NAME})?(?: ?[(\[][\w/%µ]{{1,8}}[)\]])?"
+_SHARED_UNIT = r"(?:[=/,+][\w.=/,+]*?|/ +| (?:±|\+/?-) )\d[\d.]* ?(?:[mnu]?s|[GTM]FLOPS)\b|[^\s()]*\] seconds"
+_SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
+_CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock"
 
-RULES = in_group(
+
+def _stance(site: Site) -> Kind:
+    """What the words around an amount say that it is."""
+    before = site.before[-60:]
+    if re.search(r"(?i)(?:took|elapsed|latency|spent|taken|uptime)(?:[-_ ]?time)?\W{1,4}$", before):
+        return "measured"
+    if re.search(rf"(?:(?<![a-z])|(?=[A-Z]|time|interval))(?i:{_SETTING}){_THEN}", before) or re.match(
+        rf"(?i) (?:{_SETTING})\b(?![=:])", site.after
+    ):
+        return "setting"
+    if re.search(f"(?i:{_PLAN}){_THEN}", before):
+        return "planned"
+    if before.endswith((" in ", " after ", "(in ")):
+        return "planned" if _looks_ahead(re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]) else "measured"
+    beside_a_result = before.endswith((" (", " [", "+")) or re.match(
+        r"\W{0,2}(?:elapsed|passed|ago|total)\b", site.after
+    )
+    timed = re.search(rf"(?i)(?:\btime|\beta|\breal|\buser|\bsys|{TIME_NAME})\W+$", before)
+    return "measured" if beside_a_result or (timed and "duration" not in timed[0].lower()) else "amount"
+
+
+def _looks_ahead(clause: str) -> bool:
+    """As "restarting in 5s" and "expires in 5s" do, while "restarted in 5s" and "4 files in 5s" look back."""
+    if re.search(r"\b[a-z]{3,}s in $", clause) and "0" not in clause[-30:]:
+        return True
+    is_ongoing = re.search(r"(?i)\b(?:\w{2,}ing|will|retry)\b(?<!warning)", clause)
+    return bool(is_ongoing) and not re.search(r"(?i)ed\b|done", clause)
+
+
+def _duration(site: Site) -> Kind | bool:
+    # In brackets at the start of a line it is the log's own clock, which may be a simulation's.
+    if re.search(r"[A-Za-z]-$|%$", site.before) or (site.before.rstrip() == "[" and site.after.startswith("]")):
+        return False
+    stance = "measured" if site.before.endswith(" in ") and re.fullmatch(r"0+\.0+ms", site.value) else _stance(site)
+    # Minutes and hours without a word for them may as well be metres, millicores or megabytes.
+    return stance if stance == "measured" or not re.fullmatch(r"[\d.,]+[hm]", site.value) else "setting"
+
+
+def _stopwatch(site: Site) -> Kind | bool:
+    if re.fullmatch(r"[\W\d]*", site.before) and site.value.count(":") == 2:
+        return False  # a clock
+    if re.search(r"(?:\ds \(|\d ?[-+])$", site.before) or (site.before.endswith("[") and len(site.value) <= 5):
+        return False  # a part of a duration, of a zone or of a slice
+    stance = _stance(site)
+    named = stance != "amount" or re.search(r"(?i)duration\W+$", site.before)
+    of_a_day = site.value.count(":") == 2 and re.search(r"(?i)(?:\btime|\bat|\beta|after)\W+$|[(\[]$", site.before)
+    by_form = re.fullmatch(r"0:00:00(?:\.0+)?|0+:00\.0+", site.value) and not re.match(r" ?[AaPp][Mm]", site.after)
+    return stance if (named and not of_a_day and (stance == "measured" or len(site.value) > 5)) or by_form else False
+
+
+def _rate(site: Site) -> Kind:
+    return "setting" if _stance(site) == "setting" else "amount"
+
+
+def _named_number(site: Site) -> Kind | bool:
+    if re.search(rf"(?i)(?:{_CONFIGURED})[-_ ]\w+\W{{1,4}}$", site.before):
+        return False
+    may_be_set = re.search(rf"(?i)(?:\bduration|{RATE_NAME})\W+$", site.before)
+    return "amount" if may_be_set else "measured"
+
+
+STOPWATCHES = in_group(
     "measurements",
     Rule(
         "occasional-duration",
         r"^[ \t]*+(?:✓|✔|√|✕|✗|PASS|FAIL) [^\n]{1,400}\K \(\d+(?:\.\d+)? ?m?s\)$",
+        kind="spelling",
         why="Jest, Mocha and their kin print a test's time only when it was slow.",
         examples={"  ✓ adds (1 ms)": "  ✓ adds"},
         near_misses=["  ✓ adds (2 cases)"],
     ),
     Rule(
+        "clock-duration",
+        r"(?=\d)(?<![\w.]|\d:|\d[ ,]|\d, |\d  )\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: (?:min|h)\b)?(?![\d:])",
+        "<DURATION>",
+        decide=_stopwatch,
+        why="A time in the form of a stopwatch.",
+        examples={"delta 0:00:00.007068": "delta <DURATION>", "Time: 00:01.250": "Time: <DURATION>"},
+        near_misses=["ratio 1:10", "timeout=0:00:30"],
+    ),
+)
+
+RULES = in_group(
+    "measurements",
+    Rule(
         "rate",
-        rf"{NUMBER_START}(?=[\d.,e+]{{1,32}}+ ?[A-Za-zµ(])"
-        rf"(?=(?:{NUMBER}) ?[\w()]{{1,16}}(?: \w{{1,16}})?(?:/| per )){NOT_A_SETTING}"
-        rf"{NUMBER} ?(?:(?:[kKMG] )?[A-Za-z()]{{1,16}}{_PER_TIME}"
-        rf"|(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)\b)"
-        rf"|{NUMBER_START}{NUMBER}[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss]))\b(?!=)"
-        rf"(?<!(?i:limit|max|rate)[ =:]{{1,2}}\d{{1,6}}\D{{2,5}})",
+        rf"{NUMBER_START}{NUMBER}(?: ?(?:[kKMG] )?[A-Za-z()]{{1,16}}(?:/(?:s|sec|second|min|ms)| per (?:second|sec))"
+        r"| ?(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)"
+        r"|[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss])))\b(?!=)",
         "<RATE>",
-        tracks="measure",
+        decide=_rate,
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
         examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>"},
         near_misses=["rate limit 100 req/s", "3 allocs/op"],
     ),
     Rule(
         "duration",
-        rf"{NUMBER_START}(?=[\d.,:]{{1,32}}+(?:e[-+]?\d+)? ?(?:[mnushd]|µ|μ))(?<![A-Za-z]-|%){NOT_A_SETTING}"
-        rf"(?!(?<=\S  |\| |   )[1-9]\d*[05]m?s(?:  | +\|)){DURATION}(?:,? \d{{1,3}} milliseconds?)?"
-        r"(?! (?:time-?out|interval|limit|window|ttl|TTL|deadline)\b(?![=:]))",
+        rf"{NUMBER_START}{DURATION}(?: \(\d+:\d\d:\d\d\))?|\bPT(?:\d+H)?(?:\d+M)?{DECIMAL}S\b",
         "<DURATION>",
-        tracks="measure",
-        why="A time with its unit, unless it is named as a setting or is a round time "
-        "that the program plans to wait or lists in a table.",
+        decide=_duration,
+        why="A time with its unit, however it is spelled. A round one stays, unless the line says it was measured.",
         examples={"indexed 4 files in 870ms": "indexed 4 files in <DURATION>", "done in 1m 3s": "done in <DURATION>"},
-        near_misses=["timeout=30s", "retrying in 5 seconds", "polling every 500ms", "a 30s timeout", "on k8s"],
-    ),
-    Rule(
-        "clock-duration",
-        rf"PT(?<!\wPT|(?i:timeout|interval|period|ttl)\W{{1,4}}PT)(?:\d+H)?(?:\d+M)?\d+\.\d+S\b|"
-        rf"(?=\d\d?:\d\d)(?<![\w.]|\d:){NOT_A_SETTING}(?:0:\d\d:\d\d(?:\.\d+)?|\d\d?:\d\d\.\d+|(?<=(?i:time|elapsed|eta|took|in)\W{{1,3}})\d\d?:\d\d)(?![\d:])",
-        "<DURATION>",
-        tracks="measure",
-        why="A time in the form of a stopwatch.",
-        examples={"delta 0:00:00.007068": "delta <DURATION>", "Time: 00:01.250": "Time: <DURATION>"},
-        near_misses=["ratio 1:10", "timeout=0:00:30"],
+        near_misses=["timeout=30s", "retrying in 5 seconds", "polling every 500ms", "locked for 30 minutes", "on k8s"],
     ),
     Rule(
         "named-measurement",
-        rf"(?:(?<![A-Za-z])|(?=[A-Z])(?<=[a-z]))(?=[A-Za-z]++(?:[-_/]| ?[(\[]|\\?[\"']"
-        rf"|[ \t]*+[=:\d]| (?i:time|per|taken|spent|elapsed)))"
-        rf"(?:(?i:{TIME_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))"
-        rf"|(?i:{RATE_NAME}{_UNIT_SUFFIX})(?:{IS}| +(?=\d+\.\d))(?!(?:[1-9]\d?|[1-9]\d*0)(?![\d.,]\d|\d))"
-        rf"|(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
-        rf"|(?:real|user|sys) +(?=\d+\.\d\d)|(?:in|after|time) (?=\d+\.\d{{3}}))(?=\d){_NOT_CONFIGURED}"
-        rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:[mnu]?s|sec\w*|min\w*|hours?|days?)\b)",
+        rf"(?:(?<![A-Za-z])|(?=[A-Z])(?<=[a-z]))(?i:{TIME_NAME}|{RATE_NAME})(?i:{_UNIT})(?:{IS}| +(?=\d+\.\d))"
+        rf"\K{NUMBER}x?(?![\w:/-]|\.\d| ?(?:hours?|days?)\b)",
         "<NUM>",
-        tracks="measure",
+        decide=_named_number,
         why="A number whose name says that it is a time or a rate.",
         examples={"duration_ms: 10.01": "duration_ms: <NUM>", "Latency (us): 8.41": "Latency (us): <NUM>"},
-        near_misses=[
-            "max_duration=30",
-            "latency: N/A",
-            "learning_rate=0.01",
-            "runtime: 3.11.7",
-            "qps=500",
-            "REPORTS=1",
-        ],
+        near_misses=["max_duration=30", "latency: N/A", "learning_rate=0.01", "runtime: 3.11.7", "qps=500"],
+    ),
+    Rule(
+        "named-decimal",
+        rf"(?:(?<![A-Za-z])(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
+        rf"|\b(?:real|user|sys) +(?=\d+\.\d\d)|\b(?:in|after|time) (?=\d+\.\d{{3}}))\K{NUMBER}(?![\w:/-]|\.\d)",
+        "<NUM>",
+        "amount",
+        family="named-measurement",
+        why="A vaguer name is enough for a number with many decimals.",
+        examples={"real 0.42": "real <NUM>"},
+        near_misses=["user=42", "balance after 75.000"],
     ),
     Rule(
         "access-log-time",
-        r'HTTP/[\d.]+" \d{3} (?:\d+|-) "[^"\n]*+" "[^"\n]*+" \K\d+(?:\.\d+)?(?=$| [A-Za-z\"])'
-        r'|HTTP/[\d.]+" \d{3} (?:\d+|-) \K\d+\.\d{3,}$'
+        r'HTTP/[\d.]+" \d{3} (?:\d+|-) (?:"[^"\n]*+" "[^"\n]*+" \K\d+(?:\.\d+)?(?=$| [A-Za-z"<])|\K\d+\.\d{3,}$)'
         r"|\] \S+ \S+/\S+ \K\d+(?:/\d+){1,3}/\+?\d+(?= \+?\d+ )",
         "<NUM>",
-        tracks="measure",
+        "measured",
         why="How long a request took: the one number after the combined log format, and HAProxy's timers.",
         examples={'"GET / HTTP/1.1" 200 16 "-" "curl" 560': '"GET / HTTP/1.1" 200 16 "-" "curl" <NUM>'},
         near_misses=['"GET / HTTP/1.1" 200 16'],
     ),
     Rule(
         "resource-usage",
-        r"(?<![A-Za-z])(?i:(?=[mpvrufachl])(?=m[ae]|pe|vm|rs|us|fr|av|re|cp|he|lo|fi))"
-        rf"(?:(?i:{USAGE_NAME}{_UNIT_SUFFIX})(?:{IS}| +)"
-        rf"|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%)|Final Memory: )"
-        rf"\K{NUMBER}(?:{_SIZE}|%|(?! [a-z]+s\b))(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}"
-        r"|\b\d[\d.]{0,12}+(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)",
+        rf"(?<![A-Za-z])(?:(?i:{USAGE_NAME}{_UNIT})(?:{IS}| +)|(?i:memory|mem|cpu){IS}(?=\d+\.\d+ ?[%kKMG]|\d+%|\d+M/))"
+        rf"\K{NUMBER}(?:{_SIZE}|%|(?! [a-z]+s\b))(?:(?:/|, )\d+(?:\.\d+|M)){{0,2}}",
         "<NUM>",
+        "amount",
         why="Memory and processor use.",
         examples={"peak_rss=48.2MB": "peak_rss=<NUM>", "cpu: 93%": "cpu: <NUM>"},
-        near_misses=["memory: 512M", "wrote 48.2MB", "heap usage: 16 allocs"],
+        near_misses=["memory: 512M", "max_rss=2048MB", "wrote 48.2MB", "heap usage: 16 allocs"],
+    ),
+    Rule(
+        "time-command",
+        r"\b\d[\d.]{0,12}+(?=(?:user|system|%CPU|maxresident|avgtext|avgdata|inputs|outputs|major|minor)\b)"
+        r"|\b\d+(?= wallclock secs)|\b\d++\.\d+ usr [^()\n]{1,80} CPU(?=\))",
+        "<NUM>",
+        family="resource-usage",
+        why="What GNU time and Perl's Benchmark print.",
+        examples={"0.42user 0.01system": "<NUM>user <NUM>system"},
+        near_misses=["42 users"],
     ),
     Rule(
         "timing-breakdown",
-        rf"(?=\d)(?<!\w|[^.]\.)(?:(?=\d+\.\d){DECIMAL}(?=[=/,\]+])(?=[^\s()]{{0,100}}(?:<DURATION>|\] seconds))"
-        r"|(?<=<NUM>\.\.)\d+\.\d+|(?<=\[)[\d,]+(?=\] m(?:illisecond)?s\b)"
-        rf"|(?<=<DURATION> ± |<DURATION> \+/- ){DECIMAL}|{DECIMAL}(?= (?:±|\+/?-) <DURATION>| wallclock secs)"
-        r"|(?<= <)\d+\.\d{6}(?=>$)|(?=\d++[ \t]++<RATE>)(?<=^Benchmark\S{1,200}[ \t]{1,30})\d+"
-        r"|\d++\.\d+ usr [^()\n]{1,80} CPU(?=\)))",
+        rf"{NUMBER_START}(?:\d+\.\d+(?={_SHARED_UNIT})"
+        r"|(?<=\[)[\d,]+(?=\] m(?:illisecond)?s\b)|(?<=s ± |s \+/- )\d[\d.]*|(?<= <)\d+\.\d{6}(?=>$))"
+        r"|^Benchmark\S+[ \t]+\K\d+(?=[ \t]+[\d.]+ ns/op)|\d\.\.\K\d+\.\d+(?= rows=\d+ loops)",
         "<NUM>",
-        why="Numbers that share a time's unit, and the times that strace, Go's benchmarks and Perl print without one.",
+        "measured",
+        why="Numbers that share a time's unit, and the times that strace and Go's benchmarks print without one.",
         examples={
             "rtt min/max = 0.03/0.05 ms": "rtt min/max = <NUM>/<DURATION>",
             "close(3) = 0 <0.000006>": "close(3) = 0 <<NUM>>",
         },
         near_misses=["version 1.5/2.0"],
     ),
-)
-
-TABLE_RULE = Rule(
-    "table-measurement",
-    "",  # tables span lines, so logdiff.mask.tables finds the cells
-    "<NUM>",
-    group="measurements",
-    tracks="measure",
-    why="A table's cell under a heading that names a time, a rate or resource use.",
-    examples={"Trials | Latency (us)\n     4 |       8.4162": "Trials | Latency (us)\n     4 | <NUM>"},
-    near_misses=["Trials | Weight\n     4 |   0.25"],
+    Rule(
+        "table-measurement",
+        "",
+        "<NUM>",
+        "measured",
+        why="A table's cell under a heading that names a time, a rate or resource use.",
+        examples={"Trials | Latency (us)\n     4 |       8.4162": "Trials | Latency (us)\n     4 | <NUM>"},
+        near_misses=["Trials | Weight\n     4 |   0.25"],
+    ),
 )

@@ -1,124 +1,169 @@
 """Places in source code, which move whenever someone edits the lines above them."""
 
-from logdiff.mask.library.fragments import IS, LEVEL
-from logdiff.mask.rule import Rule, in_group
+from __future__ import annotations
 
-_EXTENSION = (
-    r"(?:c(?:c|pp|xx|s|u|uh|lj[sc]?|make|js|r|ss|ts)?|h(?:h|pp|xx|s|rl|tml)?|p(?:y[xi]?|x[id]|hp|[lm]|s1|roto|as)|go|gradle|groovy"
-    r"|r(?:[sb]|ake)|j(?:ava|sx?|l)|t(?:sx?|f|cl)?|m(?:js|ts|m|l|k)?|k(?:ts?)|s(?:cala|wift|h|ql|velte|ol|v|css)?|e(?:xs?|rl|rb|l)"
-    r"|lua|dart|d|zig|nim|nix|v(?:ue|b|hd)?|f(?:s|90)?|b(?:zl|azel|ash|ats)|in[cl]|ipp|tcc|feature|[RS]|ya?ml|rst|md|tex|adoc|xml|toml|robot|j2|less|elm|purs|rkt|scm|lisp|awk|asm|odin|gleam|mojo|star|bicep)"
-)
-# Some extensions are also countries, and then the number may be a port.
-_NOT_A_HOST = (
-    r"(?!(?=(?:\d{4,5}|443|80|2[125]|53)(?![\d\]]|:\d))(?<=\.(?:cc|py|rs|pl|pm|sh|ml|mk|tf|cr|cu|sv|mm):)"
-    r"(?<=(?:[ =@\"'][a-z\d-]{1,20}\.(?!pb\.)|://"
-    r"|(?:dial|host|tcp|connect to|connecting to|connected to)[ =])[a-z\d.-]{1,30}\...:)"
-    r")"
-)
-_IN_HEADER = rf"(?:{LEVEL}\]?[ |:-]{{1,12}}|\| |<TIMESTAMP>\]? )[\[(]?"
+import re
+
+from logdiff.mask.library.fragments import IS
+from logdiff.mask.rule import Rule, Site, in_group
+from logdiff.mask.vocabulary import LEVEL
+
+_EXTENSIONS = """
+    c cc cpp cxx cs cu cuh clj cljs cljc cmake cjs cr css cts h hh hpp hxx hs hrl html py pyx pyi pxi pxd php pl pm ps0
+    proto pas go gradle groovy rs rb rake java js jsx jl t ts tsx tf tcl m mjs mts mm ml mk kt kts scala swift sh sql
+    svelte sol sv scss s ex exs erl erb el lua dart d zig nim nix v vue vb vhd f fs f00 bzl bazel bash bats inc inl ipp
+    tcc feature R S yml yaml rst md tex adoc xml toml robot j0 less elm purs rkt scm lisp awk asm odin gleam mojo star
+    bicep
+"""
+EXTENSION = rf"\.(?:{'|'.join(_EXTENSIONS.split())})"
+_ANY_EXTENSION = r"\.[A-Za-z]\w{0,6}+"
+_COUNTRIES = "cc|py|rs|pl|pm|sh|ml|mk|mm|tf|cr|cu|sv"
+_LINE = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
 _COUNTER = (
-    r"(?i:localhost|epoch|step|rank|batch|iter|attempt|retry|retries|try|code|status|port|count|id|shard|partition|part|page"
-    r"|size|total|n|job|task|user|gpu|cuda|cpu|device|node|slot|level|round|seq|offset|version|v)"
+    r"(?i)\b(?:localhost|epoch|step|rank|batch|iter|attempt|retry|retries|try|code|status|port|count|id|shard|partition"
+    r"|part|page|size|total|n|job|task|user|gpu|cuda|cpu|device|node|slot|level|round|seq|offset|version|v):$"
 )
-_DIGITS = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
+_BUILD_FILE = r"(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build|<anonymous>|<string>|<stdin>|node:[a-z_/]+)"
+
+
+def _follows_a_source_file(site: Site) -> bool:
+    return bool(re.search(rf"{EXTENSION}(?!\w)(?!.*\.\w)", site.before[-60:]))
+
+
+def _line_or_port(site: Site) -> bool:
+    """Some extensions are also countries."""
+    host = rf"(?:[ =@\"'][a-z\d-]+\.(?!pb\.)|://|(?:dial|host|tcp|connect\w* to)[ =])[a-z\d.-]+\.(?:{_COUNTRIES}):$"
+    return _follows_a_source_file(site) and not (site.value.isdigit() and re.search(host, site.before))
+
+
+def _follows_a_module(site: Site) -> bool:
+    """A logger's name stands in the header. One without a dot must be set off from the message too."""
+    name = re.search(rf"(?:{LEVEL}\]?[ |:-]+|\| |:\d\d(?:[.,]\d+)?Z?\]? )[\[(]?([A-Za-z_][\w.:<>]*):$", site.before)
+    if not name or re.search(_COUNTER, site.before) or re.search(r"\.(?:com|org|net|io|local|internal)$", name[1]):
+        return False
+    set_off = re.match(r"[\])]| [-|] ", site.after)
+    return bool(set_off or (re.search(r"[.:]", name[1]) and len(site.value) < 4))
+
 
 RULES = in_group(
     "positions",
     Rule(
         "file-line",
-        rf"\.{_EXTENSION}:(?=\d){_NOT_A_HOST}\K{_DIGITS}",
+        rf"{_ANY_EXTENSION}:\K{_LINE}",
         "N",
+        decide=_line_or_port,
         why="A line, and perhaps a column, after a source file's name.",
         examples={"[task_scheduler.cc:196]": "[task_scheduler.cc:N]", "src/a.rs:98:5: oops": "src/a.rs:N: oops"},
         near_misses=["dial db.example.rs:5432", "https://example.sh:8443/"],
     ),
     Rule(
         "file-bracket",
-        rf"\.{_EXTENSION}(?:\(\K\d+(?:, ?\d+){{0,3}}(?=\))|:\[\K\d+,\d+(?=\])|(?:#L| @ )\K\d+)|\[L#\K\d+(?=\])",
+        rf"{_ANY_EXTENSION}(?:\(\K\d+(?:, ?\d+){{0,3}}(?=\))|:\[\K\d+,\d+(?=\])|(?:#L| @ )\K\d+"
+        r"|:\K\([\d,]+\)-\([\d,]+\))",
         "N",
-        why="The forms of MSVC, TypeScript, PHP, Maven, ExUnit and links to code.",
+        decide=_follows_a_source_file,
+        why="The forms of MSVC, TypeScript, PHP, Maven, ExUnit, GHC and links to code.",
         examples={"a.cpp(12,5): warning C4101": "a.cpp(N): warning C4101", "A.java:[82,44] oops": "A.java:[N] oops"},
         near_misses=["called retry(3)"],
     ),
     Rule(
         "line-word",
-        rf"""(?:File \\?"[^"\n]{{1,400}}", line |\.{_EXTENSION}["']?(?:[,:]? (?:on |at )?\(?|:)line:? """
-        rf"""|\.{_EXTENSION} - \S{{1,200}} \(line """
-        rf"|\b(?:lineno|line_?[nN]umber|line_no){IS}|\.{_EXTENSION}\W{{1,4}}line{IS})\K\d+(?:,? col(?:umn)? \d+)?",
+        rf"""{_ANY_EXTENSION}(?:["']?[,:]? ?(?:on |at |- \S+ )?\(?line:? |\W{{1,4}}line(?:{IS}|,))"""
+        r"\K\d+(?:,? col(?:umn)? \d+)?",
         "N",
-        why="A line number that is spelled out beside a source file, or in a field of its own.",
-        examples={'File "db.py", line 98, in save': 'File "db.py", line N, in save', '"lineno": 39': '"lineno": N'},
+        decide=_follows_a_source_file,
+        why="A line number that is spelled out beside a source file.",
+        examples={"died at a.pl line 98.": "died at a.pl line N."},
         near_misses=["bad record on line 12"],
     ),
     Rule(
-        "module-line",
-        rf":(?=\d)(?<=[A-Za-z_>].|[A-Za-z_]\d.)(?={_DIGITS}(?![\w/]|\.\d))(?<!\.com:|\.org:|\.net:|\.io:|\.local:|\.internal:)(?:"
-        r"(?<=Makefile:|CMakeLists\.txt:|Dockerfile:|BUILD:|meson\.build:|<anonymous>:|<string>:|<stdin>:|node:[a-z_/]{1,80}:)"
-        rf"|(?<={_IN_HEADER}[A-Za-z_]\w{{0,40}}(?:[.:][\w.<>]{{1,80}}){{1,2}}:)(?<!\b{_COUNTER}:)"
-        rf"|(?=\d+(?:[\])]| [-|] ))(?<={_IN_HEADER}[A-Za-z_]\w{{0,60}}:)(?<!\b{_COUNTER}:))\K{_DIGITS}",
+        "line-field",
+        rf"""(?:File \\?"[^"\n]{{1,400}}", line |\b(?:lineno|line_?[nN]umber|line_no){IS}|\[L#)\K\d+"""
+        r"|line \K\d+(?= of file \S+\.[fF]\w*)",
         "N",
-        why="A line after a logger's or a module's name, or after a build file's.",
-        examples={"INFO  shop.cart:28 added": "INFO  shop.cart:N added", "[Makefile:12: all]": "[Makefile:N: all]"},
-        near_misses=[
-            "INFO listening on db:5432",
-            "INFO localhost:8080 is up",
-            "INFO rows:12 done",
-            "INFO [epoch:3] done",
-        ],
+        family="line-word",
+        why="A line number in a frame of Python or Fortran, or in a field of its own.",
+        examples={'File "<stdin>", line 98': 'File "<stdin>", line N', '"lineno": 39': '"lineno": N'},
+        near_misses=['"lines": 39'],
+    ),
+    Rule(
+        "build-file-line",
+        rf"{_BUILD_FILE}:\K{_LINE}(?![\w/])|(?:\w:[\w<>]+|:\d\d [\w.]+):\K(?<=[A-Za-z_>]:)\d+(?=\] | - )",
+        "N",
+        family="module-line",
+        why="A line after the name of a build file, of code that has no file, or of a function in a header.",
+        examples={"[Makefile:12: all]": "[Makefile:N: all]"},
+        near_misses=["Makefiles:12"],
+    ),
+    Rule(
+        "module-line",
+        rf"[A-Za-z_>]\d?:\K{_LINE}(?![\w/]|\.\d)",
+        "N",
+        decide=_follows_a_module,
+        unless=lambda text: text == "0",
+        least=3,
+        why="A line after a logger's name, on line after line. A lone one may be a port or a count.",
+        examples={
+            "INFO a.db:28 up\nINFO a.db:31 on\nINFO a.ui:9 off": "INFO a.db:N up\nINFO a.db:N on\nINFO a.ui:N off"
+        },
+        near_misses=["INFO redis.cache:6379 is up", "INFO rows:12 done\n" * 2 + "INFO rows:12 done"],
     ),
     Rule(
         "bare-position",
-        r"line \K\d+(?= of file \S+\.[fF]\w*)|\.[eh]rl\"\},\{line,\K\d+|\.hs:\K\(\d+,\d+\)-\(\d+,\d+\)|"
-        r"^ +\K\d+:\d+(?= +(?:warning|error) )"
-        rf"|: \K\d+(?=: )(?<=<TIMESTAMP> {{1,2}}{LEVEL} (?:[^\n]{{0,180}} )?[a-z_:]{{2,40}}: \d{{1,5}})",
+        rf"^ +\K\d+:\d+(?= +(?:warning|error) )|Z {{1,2}}{LEVEL} (?:[^\n]{{0,180}} )?[a-z_:]{{2,40}}: \K\d+(?=: )",
         "N",
-        why="A position whose file is named elsewhere, or in a form of its own: "
-        "ESLint, Rust's tracing, Fortran, Erlang, GHC.",
-        examples={"  3:47  warning  no-any": "  N  warning  no-any"},
+        why="A position whose file is named elsewhere: ESLint, and Rust's tracing.",
+        examples={"  3:47  warning  no-any": "  N warning  no-any"},
         near_misses=["retry: 3: failed"],
     ),
     Rule(
+        "code-offset",
+        r"(?:\d |:N |[\w)>])\+\K\dx[0-9a-f]{1,8}\b",
+        "0x<OFFSET>",
+        why="An offset into compiled code, in a stack frame.",
+        examples={"main.go:15 +0x78": "main.go:N +0x<OFFSET>"},
+        near_misses=["delta +0x10"],
+    ),
+    Rule(
         "gutter",
-        r"^ *+(?:>\K *+|\K)\d{1,6}(?= ?\|(?: |$))(?![^\n]{0,400}\S +\| [^\n]{0,400} \|(?: |$))",
+        "",
         "N",
-        when=rf"\.{_EXTENSION}[:(]\d|^ *\| +\^",
         why="The line number beside a compiler's excerpt of the source.",
         examples={"a.rs:98:5\n98 | go();": "a.rs:N\n  N | go();"},
-        near_misses=["  0 | main | 64 | done"],
+        near_misses=["  0 | main | 64 | done", "see a.py:N\n count | state\n    0 | failed"],
     ),
     Rule(
         "gutter-width",
-        r"^(?: *+(?=N ?\|(?: |$))| ++(?=--> |::: |= (?:note|help): ))",
+        r"^ ++(?=--> |::: |= (?:note|help): )",
         "  ",
+        "spelling",
         why="A gutter is as wide as its longest line number.",
         examples={"    --> a.rs:103:5": "  --> a.rs:N"},
         near_misses=["    total = 3"],
     ),
     Rule(
         "gutter-margin",
-        r"^ ++(?=\|(?: |$))",
+        "",
         "    ",
-        when=r"^ *(?:> *)?(?:\d+|N) ?\|(?: |$)",
+        "spelling",
         why="The lines of an excerpt that have no number follow the gutter's width.",
         examples={"a.c:103\n103 | go();\n      | ^^": "a.c:N\n  N | go();\n    | ^^"},
         near_misses=["      | ^^"],
     ),
     Rule(
-        "code-offset",
-        r"(?:(?<=:N )|(?<=[\w)>]))\+0x\K[0-9a-f]{1,8}\b",
-        "<OFFSET>",
-        why="An offset into compiled code, in a stack frame.",
-        examples={"main.go:15 +0x78": "main.go:N +0x<OFFSET>"},
-        near_misses=["delta +0x10"],
+        "excerpt-line",
+        "",
+        "N",
+        why="The line numbers of an excerpt without a gutter that follows a source position.",
+        examples={"main () at a.c:12\n12\t  return 0;": "main () at a.c:N\nN\t  return 0;"},
+        near_misses=["see a.c:N\n12 files checked"],
     ),
-)
-
-EXCERPT_RULE = Rule(
-    "excerpt-line",
-    "",  # excerpts span lines, so logdiff.mask.excerpts finds the numbers
-    "N",
-    group="positions",
-    why="The line numbers of an excerpt that follows a source position.",
-    examples={"main () at a.c:12\n12\t  return 0;": "main () at a.c:N\nN\t  return 0;"},
-    near_misses=["see a.c:N\n12 files checked"],
+    Rule(
+        "python-underline",
+        "",
+        action="drop",
+        why="Each version of Python underlines the code in a traceback in its own way.",
+        examples={'  File "a.py", line 9\n    go()\n    ~~^^': '  File "a.py", line N\n    go()'},
+        near_misses=["go()\n^^^^"],
+    ),
 )

@@ -1,72 +1,117 @@
-"""Ids of processes and threads. Where one labels its line, it tells the threads apart."""
+"""Ids of processes and threads, where their name or their place shows what they are."""
 
-from logdiff.mask.library.fragments import IS, LEVEL
-from logdiff.mask.rule import Rule, in_group
+from __future__ import annotations
 
-_ANY_LEVEL = rf"(?:(?i:{LEVEL})\b)"
-_HEADER = rf"(?:<TIMESTAMP>|<ELAPSED>|<DURATION>|<PID>|<TID>|\b{_ANY_LEVEL})[\] |:-]{{0,12}}"
-_AFTER_LEVEL = rf"^[^\n]{{0,48}}?\b{LEVEL}\]? +"
+import re
+
+from logdiff.mask.library.fragments import AFTER_CLOCK, IS
+from logdiff.mask.rule import Kind, Rule, Site, in_group
+from logdiff.mask.vocabulary import LEVEL
+
+_ANY_LEVEL = rf"(?:\[(?i:{LEVEL}|note)\b|{LEVEL}\b|(?i:{LEVEL}):)"
 _POOL = (
-    r"(?:(?i:worker|thread|consumer|producer|executor|exec|runner)|Process|Task|Dummy|\bgw|ThreadPoolExecutor-\d{1,4}|asyncio|nio|epoll"
-    r"|EventLoopGroup-\d{1,4}|boundedElastic|parallel|scheduling)"
+    r"(?:(?i:worker|thread|consumer|producer|executor|exec|runner)|Process|Task|Dummy|ThreadPoolExecutor-\d+|asyncio"
+    r"|nio|epoll|EventLoopGroup-\d+|boundedElastic|parallel|scheduling)"
 )
+_NO_LIMIT = r"(?<!(?:max|min|num|per)[-_ ])"
+
+
+def _is_zero(text: str) -> bool:
+    return text == "0"
+
+
+def _mention(site: Site) -> Kind | bool:
+    """After `pid` a number is one. After `process` it may as well be a count: "process 1500 new orders"."""
+    if re.search(r"(?i)(?:p?pid|pgid|lwp|tid| id|goroutine|/proc/|' \()(?: is|s)?\W*$", site.before):
+        return "process"
+    counts = re.match(r" (?:of\b|(?:[a-z]+ )?[a-z]+(?<![aiu]s|ss)(?<!exits)(?<!starts)s\b)", site.after)
+    return len(site.value) >= 3 and not counts and "label"
+
 
 RULES = in_group(
     "processes",
     Rule(
         "thread-column",
-        rf"<TIMESTAMP>(?: +{LEVEL})?(?: +\d{{1,7}})? \K *\d{{1,20}}(?= [\w./-]+:N\]"
-        rf"| [VDIWEF] | --- \[| +\[?{_ANY_LEVEL})"
-        r"|<TIMESTAMP>[^ \n]{0,24}\[\d{1,7}[\]:]\[?\K\d{1,7}(?=\])"
-        r"|\b(?:9[34]|1[2-4]\d)\d{12}\b(?<![.-]\d{14}|[.-]\d{15})",
+        rf"{AFTER_CLOCK}(?: +\d{{1,7}})? \K *\d{{1,20}}(?= [\w./-]+:\d+\]| [VDIWEF] | --- \[| +{_ANY_LEVEL})"
+        rf"|{AFTER_CLOCK}[^ \n]{{0,24}}\[\d{{1,7}}[\]:]\[?\K\d{{1,7}}(?=\])",
         "<TID>",
-        tracks="thread",
-        why="The thread in a header of glog, logcat or Spring Boot, and a POSIX thread's handle in decimal.",
-        examples={
-            "I0614 18:36:30.120456  9871 a.cc:12] up": "I<TIMESTAMP> <TID> a.cc:N] up",
-            "on thread 140204178486976": "on thread <TID>",
-        },
+        "thread",
+        why="The thread in a header of glog, logcat or Spring Boot.",
+        examples={"I0614 18:36:30.120456  9871 a.cc:12] up": "I<TIMESTAMP> <TID> a.cc:N] up"},
         near_misses=["9871 rows"],
     ),
     Rule(
-        "process-column",
-        r"(?=\d)(?<![\w.])(?:"
-        rf"(?=\d{{2,7}}(?:[\])]|[:/][A-Za-z<]))(?![1-5]\d\d\] [A-Z]{{3,7}} /)(?<={_HEADER}[\[(] {{0,6}})\d+"
-        rf"|(?=\d\] \[?{_ANY_LEVEL})(?<={_HEADER}\[)\d"
-        rf"|(?<=^\[)(?:\d{{4,7}}(?=\] )|\d{{1,3}}(?=\] \[?(?:<TIMESTAMP>|{_ANY_LEVEL})))"
-        r"|(?<=[\w)]\[)(?=\d{1,7}\]:(?: |$)|\d{3,7}\] )(?<!make\[)"
-        r"(?:(?<=<TIMESTAMP> (?:\S{1,64} )?[\w./()-]{1,80}\[)|(?=\d{3})(?<=^[\w./()-]{1,80}\[))\d+"
-        r"|(?<=^==|^--)\d{1,7}(?===|--)|(?<=<TIMESTAMP> #)\d{1,7}(?=\])|(?<=\] )\d{1,7}#\d{1,7}(?=: )"
-        r"|(?<=Process[\[(:]|Thread[\[(:]|<WORKER>[\[(:]|\(node:)\d{2,7}\b|(?<=<)0\.\d{1,7}\.\d(?=>)"
-        r"|(?<=\w\[)\d{2,7}:\d{2,9}(?=\] )(?<=<TIMESTAMP> [^\n]{1,80})|(?<=\] )\d{1,7}(?= +- <TIMESTAMP>)"
-        r"|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|^\d{4,7}(?= +<TIMESTAMP>)|\d{2,7}(?= +<TID>)"
-        r"|(?<=<TIMESTAMP> [|-] |<TIMESTAMP>\] [|-] )(?![1-5]\d\d )\d{3,7}(?= [|-] ))",
-        "<PID>",
-        tracks="thread",
-        why="The process in a header: syslog, PostgreSQL, nginx, Redis, Ruby, Valgrind and the like.",
-        examples={
-            "Mar  9 23:59:58 box cron[812]: run": "<TIMESTAMP> <HOST> cron[<PID>]: run",
-            "==21419==ABORTING": "==<PID>==ABORTING",
-        },
-        near_misses=["args[2]: missing value", "[3] third step", "make[1]: Entering directory"],
+        "thread-handle",
+        r"(?<![\w.-])\d{14,15}\b",
+        "<TID>",
+        "thread",
+        family="thread-column",
+        decide=lambda site: (
+            not re.search(r"(?i)\b(?!thr|tid|ident)[a-z]+(?:[=:] ?|: )$|^[^\d]*[a-z] $(?<!thread )", site.before)
+        ),
+        unless=lambda text: not re.fullmatch(r"(?:9[34]|1[2-4]\d)\d{12}", text),
+        why="A POSIX thread's handle in decimal.",
+        examples={"on thread 140204178486976": "on thread <TID>"},
+        near_misses=["card 378282246310005"],
     ),
     Rule(
-        "steady-column",
-        rf"{_AFTER_LEVEL}\K(?![1-5]\d\d )\d{{3,7}}(?= )",
+        "bracketed-pid",
+        rf"{AFTER_CLOCK}[ |:-]{{0,4}}(?:[\[(] *|#)\K(?:\d{{2,7}}(?=[\])]|[:/][A-Za-z\d])|\d(?=\] {_ANY_LEVEL}))"
+        rf"|^\[\K(?:\d{{4,7}}(?=\] )|\d{{1,3}}(?=\] (?:\[?\d{{4}}\W|{_ANY_LEVEL})))",
         "<PID>",
-        tracks="thread",
-        when=rf"{_AFTER_LEVEL}(\d{{3,7}}) [^\n]*+(?:\n[^\n]*+){{0,12}}?\n{_AFTER_LEVEL}\1 [^\n]*+"
-        rf"(?:\n[^\n]*+){{0,12}}?\n{_AFTER_LEVEL}\1 ",
-        why="A number right after the level, if line after line has the same one there.",
-        examples={"INFO 4711 up\nWARN 4711 slow\nINFO 4711 down": "INFO <PID> up\nWARN <PID> slow\nINFO <PID> down"},
-        near_misses=["INFO 4711 rows"],
+        "thread",
+        family="process-column",
+        decide=lambda site: not re.match(r"\] [A-Z]{3,7} /", site.after),
+        why="A number in brackets beside the time: PostgreSQL, Gunicorn, Ruby and the like.",
+        examples={"18:36:30 [19325] LOG: up": "<TIMESTAMP> [<PID>] LOG: up"},
+        near_misses=["[3] third step", "ERROR [1062] query failed"],
+    ),
+    Rule(
+        "syslog-pid",
+        rf"(?:{AFTER_CLOCK} (?:\S+ )?[\w./()-]+\[\K\d{{1,7}}|^[\w./()-]+(?<!make)\[\K\d{{3,7}})(?=\](?::| |$)|:\d+\] )",
+        "<PID>",
+        "thread",
+        family="process-column",
+        why="The number after a program's name, as syslog writes it.",
+        examples={"Mar  9 23:59:58 box cron[812]: run": "<TIMESTAMP> <HOST> cron[<PID>]: run"},
+        near_misses=["args[2]: missing value", "make[1]: Entering directory"],
+    ),
+    Rule(
+        "leading-pid",
+        r"^(?:==|--)\K\d{1,7}(?===|--)|^\d{1,7}(?=:(?:[MCSX]|signal-handler) )|^\d{4,7}(?= +\d\d:\d\d:\d\d)"
+        r"|\] \K\d{1,7}(?:#\d{1,7}(?=: )|(?= +- \d\d/))",
+        "<PID>",
+        "thread",
+        family="process-column",
+        why="The process at the start of a line: Valgrind, the sanitizers, Redis, strace, nginx, Nest.",
+        examples={"==21419==ABORTING": "==<PID>==ABORTING"},
+        near_misses=["12: twelfth"],
+    ),
+    Rule(
+        "runtime-pid",
+        r"(?:(?:Process|Thread|(?:Process|Thread|Worker)-\d+)[\[(:]|\(node:)\K\d{2,7}\b|<\K\d\.\d{1,7}\.\d(?=>)",
+        "<PID>",
+        "thread",
+        family="process-column",
+        why="How Python, Node and Erlang print a process.",
+        examples={"(node:4711) Warning: old": "(node:<PID>) Warning: old"},
+        near_misses=["node:12 is up"],
+    ),
+    Rule(
+        "bare-pid",
+        rf"{AFTER_CLOCK}(?: [|-] \K\d{{3,7}}(?= [|-] )| +\K\d{{2,7}}(?= +\d+ [VDIWEF] ))",
+        "<PID>",
+        "label",
+        family="process-column",
+        why="A number in a column of its own, right after the time.",
+        examples={"18:36:30 | 4711 | up": "<TIMESTAMP> | <PID> | up"},
+        near_misses=["up | 4711 | rows"],
     ),
     Rule(
         "numbered-thread",
-        r"\[(?<=^.|<TIMESTAMP> .|<TIMESTAMP>\] .|[A-Z]{4} ."
-        r"|[A-Z]{4}  .)[A-Za-z][A-Za-z.@-]{1,60}+\K(?:\d{6,10}-)?(?<=-)\d{1,4}(?=\])",
+        rf"(?:^|{AFTER_CLOCK} +|[A-Z]{{4}} +)\[[A-Za-z][A-Za-z.@-]{{1,60}}+\K(?:\d{{6,10}}-)?(?<=-)\d{{1,4}}(?=\])",
         "<WORKER>",
-        tracks="thread",
+        "thread",
         when=r"\[ *main\]",
         why="The number that ends a name, where other lines of the log say `[main]`.",
         examples={"[main] up\n[qtp584634336-13] GET /": "[main] up\n[qtp<WORKER>] GET /"},
@@ -74,33 +119,43 @@ RULES = in_group(
     ),
     Rule(
         "thread-field",
-        rf"(?:(?<![A-Za-z])(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp)(?<!(?:max|min|num|per)[-_]thread){IS}"
-        rf"|[\[:](?i:tid|thread) +|\bThreadId\()"
-        r"\K(?:(?:0x)?\d[\da-f]{0,19}|(?<=(?i:tid)=)[a-z\d]{2,12})\b",
+        rf"(?:(?<![A-Za-z]){_NO_LIMIT}(?i:tid|thread(?:[-_ ]?id)?|goroutine|lwp){IS}"
+        r"|[\[:](?i:tid|thread) +|\bThreadId\()\K(?:\dx)?(?=[a-z]{0,11}\d)[\da-z]{1,20}\b",
         "<TID>",
-        tracks="thread",
+        "thread",
+        decide=lambda site: "label" if re.search(r"(?i)thread[-_ ]?id[^\w(]+$", site.before) else True,
         why="A field that holds a thread's id.",
         examples={"tid=4711 up": "tid=<TID> up"},
-        near_misses=["threads=4", "max_thread=4"],
+        near_misses=["threads=4", "max_thread=4", "tid=acme"],
+    ),
+    Rule(
+        "lettered-thread",
+        r"\btid=\K[a-z]{2,12}\b",
+        "<TID>",
+        "thread",
+        family="thread-field",
+        least=3,
+        why="A thread's id in base 36, on line after line.",
+        examples={"tid=aem a\ntid=abq b\ntid=aem c": "tid=<TID> a\ntid=<TID> b\ntid=<TID> c"},
+        near_misses=["tenant tid=acme"],
     ),
     Rule(
         "process-field",
-        r"(?:(?<![A-Za-z])(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?<!(?:max|min|num|per)[-_]process)"
-        r"(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +)\K[1-9]\d{0,6}\b",
+        rf"(?:(?<![A-Za-z]){_NO_LIMIT}(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +)"
+        r"\K\d{1,7}\b",
         "<PID>",
-        tracks="thread",
+        "thread",
+        unless=_is_zero,
         why="A field that holds a process's id.",
         examples={'{"pid":4711}': '{"pid":<PID>}'},
         near_misses=["processes=4", "pid=0"],
     ),
     Rule(
         "worker-number",
-        rf"(?=\d)(?<=[-_# =drwDR])(?=\d{{1,4}}+(?![\w.%]|-\d|-thread| (?:of|threads|workers)\b))"
-        rf"(?:(?<=[-_#])(?<={_POOL}.)"
-        rf"|(?<=[drwDR][ =#]|[drwDR]| #)(?<=(?<![\w-])(?i:worker|thread)(?:[ =]|_id=| #)?|\[gw))"
-        r"(?<!(?:max|min|num|per)[-_ ]worker.)\d+",
+        rf"(?:{_POOL}[-_#]|(?<![\w-]){_NO_LIMIT}(?i:worker|thread)(?: #?|_id=)?|\[gw)"
+        r"\K\d{1,4}+(?![\w.%]|-\d|-thread| (?:of|threads|workers)\b)",
         "<WORKER>",
-        tracks="thread",
+        "thread",
         why="A pool deals its jobs to whichever worker is free.",
         examples={
             "[pool-1-thread-3] billed 7": "[pool-1-thread-<WORKER>] billed 7",
@@ -109,36 +164,37 @@ RULES = in_group(
         near_misses=["workers=4", "task 3 done"],
     ),
     Rule(
+        "worker-field",
+        rf"(?<![\w-])(?i:worker)(?:_id)?{IS}\K\d{{1,4}}+(?![\w.%])",
+        "<WORKER>",
+        "thread",
+        family="worker-number",
+        least=3,
+        why="A field that numbers the worker, on line after line. A lone one may be how many there are.",
+        examples={"worker=1 a\nworker=2 b\nworker=1 c": "worker=<WORKER> a\nworker=<WORKER> b\nworker=<WORKER> c"},
+        near_misses=["config: worker=16"],
+    ),
+    Rule(
         "process-mention",
-        r"(?:(?<![A-Za-z])(?i:p?pid|pgid|lwp|tid|process id|thread id)(?: is|s)?[\"']?[ =:(#]{1,4}"
-        r"|\bgoroutine |thread '[^'\n]{1,200}' \("
-        r"|(?:\b(?i:process|child|thread|worker|server)[ :\[(#]{1,3}"
-        r"|(?:SIG[A-Z]+|signal)\b[^\n]{0,24}? from |/proc/)(?=\d{3})"
-        r")\K[1-9]\d{0,6}(?![\w%]|[.,]\d| (?:[a-z]+(?<![aiu]s|ss|exits|starts)s|of)\b)",
+        r"(?:(?<![A-Za-z])(?i:p?pid|pgid|lwp|tid|process id|thread id)(?: is|s)?[\"']?[ =:(#]{1,4}|\bgoroutine |/proc/"
+        r"|\b(?i:process|child|thread|worker|server)(?:[ :\[(#]{1,3}| '[^'\n]{1,200}' \()"
+        r"|(?:SIG[A-Z]+|signal)\b[^\n]{0,24}? from )\K\d{1,7}(?![\w%]|[.,]\d)",
         "<PID>",
+        decide=_mention,
+        unless=_is_zero,
         why="A process or thread that a message talks about.",
         examples={
             "started with PID 3038": "started with PID <PID>",
             "goroutine 20 [running]:": "goroutine <PID> [running]:",
         },
-        near_misses=["process 1500 records", "process 12 started"],
+        near_misses=["process 1500 records", "process 12 started", "server: 503 Service Unavailable"],
     ),
     Rule(
         "postgres-session",
-        r"(?<![\w.])[5-7][0-9a-f]{7}\.[0-9a-f]{1,6}(?![\w.])(?<=<PID>\W{1,3}.{10,15})",
+        r"\[\d+\]\W{1,3}\K[0-9a-f]{8}\.[0-9a-f]{1,6}(?![\w.])",
         "<SESSION>",
         why="PostgreSQL's session id is a time and a process id in hexadecimal.",
         examples={"18:36:30 [19325] 6b390e96.4b7d LOG: up": "<TIMESTAMP> [<PID>] <SESSION> LOG: up"},
         near_misses=["object 6b390e96.4b7d"],
     ),
-)
-
-ECHO_RULE = Rule(
-    "process-echo",
-    "",  # the ids differ from log to log, so logdiff.mask.normalized finds them
-    "<PID>",
-    group="processes",
-    why="A number of four digits or more that is a process or thread id in some line's header.",
-    examples={"==21419== wrote core.21419": "==<PID>== wrote core.<PID>"},
-    near_misses=["wrote core.21419"],
 )

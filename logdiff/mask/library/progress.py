@@ -1,43 +1,79 @@
 """Signs of progress, which depend on when the program happened to look."""
 
-from logdiff.mask.rule import Rule, in_group
+from __future__ import annotations
 
-_CURL_CLOCK = r"(?:--:--:--|<DURATION>|<TIMESTAMP>)"
+import re
+
+from logdiff.mask.rule import Rule, Site, in_group
+
+_STOPWATCH = r"(?:[\d:]{5,8}|--:--:--)"
+
+
+def _is_calm(site: Site) -> bool:
+    return not re.search(r"(?i)(?:warning|error|failed)\W", "".join(site))
+
 
 RULES = in_group(
     "progress",
     Rule(
         "progress-line",
-        r"^(?:(?:remote: )?(?:Counting|Compressing|Receiving|Resolving|Unpacking|Writing"
-        r"|Updating) (?:objects|deltas|files): +\d+%(?![^\n]*done)"
-        r"|Progress \(\d+\): |\(Reading database \.\.\. (?:\d+%)?$|Received \d+ of \d+ \(\d\d?\.\d%\)"
-        r"|[^%\n]{1,120}+(?<!\d{3})(?<=\d)%\|[^|\n]{0,600}+\| "
-        r"|[^\[\n]{0,120}+\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/"
-        r"|\[[\d,]+ / [\d,]+\] |(?:Analyzing|Loading): [^\n]{0,80}?packages? loaded"
-        r"|[0-9a-f]{12}: (?:Waiting|Verifying Checksum|Downloading|Extracting))"
-        r"(?![^\n]*?(?i:warning|error|failed)\W)(?<!(?i:warning|error|failed)\W.{0,240})",
+        r"^(?:(?:remote: )?[A-Z][a-z]+ing (?:objects|deltas|files): +\d+%(?![^\n]*done)|Progress \(\d+\): "
+        r"|\(Reading database \.\.\. (?:\d+%)?$|Received \d+ of \d+ \(\d\d?\.\d%\)"
+        r"|(?:Analyzing|Loading): [^\n]{0,80}?packages? loaded"
+        r"|[0-9a-f]{12}: (?:Waiting|Verifying Checksum|Downloading|Extracting)).*",
         action="drop",
-        why="An unfinished progress bar on a line of its own, as when output is not a terminal.",
-        examples={"Receiving objects:  42% (21/50)": "", "fit:  23%|██   | 28/120": ""},
+        decide=_is_calm,
+        why="A frame of Git, Maven, dpkg, Bazel or Docker on a line of its own, as when output is not a terminal.",
+        examples={"Receiving objects:  42% (21/50)": ""},
         near_misses=["Receiving objects: 100% (50/50), done.", "coverage: 42%"],
     ),
     Rule(
+        "progress-frames",
+        r"^(?:\[[\d,]+ / [\d,]+\] |[^\[\n]{0,120}+\[=*+>?[ -]{2,200}+\] +[\d.]+ ?[kKMG]?i?[Bb] ?/).*",
+        action="drop",
+        family="progress-line",
+        least=3,
+        decide=_is_calm,
+        why="A run of counters or of bars.",
+        examples={"[1 / 9] a\n[4 / 9] b\n[7 / 9] c": ""},
+        near_misses=["[500 / 500] rows imported"],
+    ),
+    Rule(
+        "progress-bar",
+        "",
+        action="drop",
+        family="progress-line",
+        why="A frame of a bar that is drawn again further on. The last frame stays.",
+        examples={"fit:  23%|██   | 28/120\nfit: 100%|█████| 120/120": "fit: 100%|█████| 120/120"},
+        near_misses=["disk /data  48%|##   | 500G"],
+    ),
+    Rule(
         "progress-counter",
-        r"\[\K *\d{1,3}%(?=\])|^\[\K\d+(?=/\d+\] (?:Building|Compiling|Linking|Generating|CXX|CC|AR|LINK)\b)"
-        r"|^ *\d+(?=/\d+ +(?:Test +#|\S[^\n]{0,200}? (?:OK|FAIL|SKIP|TIMEOUT|EXPECTEDFAIL) +<DURATION>))",
+        r"(?:^|^\[gw\d+\] )\[\K[ \d]{2}\d%(?=\])| \[\K(?: [ \d]\d|\d{3})%(?=\]$)"
+        r"|^\[\K\d+(?=/\d+\] (?:Building|Compiling|Linking|Generating|CXX|CC|AR|LINK) )"
+        r"|^ *\d+(?=/\d+ +(?:Test +#|\S[^\n]{0,200}? (?:OK|FAIL|SKIP|TIMEOUT|EXPECTEDFAIL) +\d))",
         "<PROGRESS>",
         why="How far a build or a test run had come when a job finished.",
         examples={
             "[ 23%] Building a.o": "[<PROGRESS>] Building a.o",
             "[3/17] Linking app": "[<PROGRESS>/17] Linking app",
         },
-        near_misses=["[3/17] retry", "coverage 23%"],
+        near_misses=["[3/17] retry", "coverage 23%", "battery [95%]"],
+    ),
+    Rule(
+        "job-counter",
+        r"^\[ *\K\d+(?=/\d+\] )",
+        "<PROGRESS>",
+        family="progress-counter",
+        least=3,
+        why="Which of so many jobs this one was, on line after line.",
+        examples={"[1/3] a\n[2/3] b\n[3/3] c": "[<PROGRESS>/3] a\n[<PROGRESS>/3] b\n[<PROGRESS>/3] c"},
+        near_misses=["[2/3] retry"],
     ),
     Rule(
         "progress-estimate",
-        r"\[\K(?:[\d:]{5,8}|<TIMESTAMP>|<DURATION>)(?:<(?:[\d:]{5,8}|\?|<TIMESTAMP>|<DURATION>)"
-        r"|(?=, +(?:<RATE>|\?)))(?:, +(?:<RATE>|\?\w+/s))?"
-        rf"|^ *\d{{1,3}}(?: +[\d.]+[kMG]?){{7}}(?: +{_CURL_CLOCK}){{3}} +[\d.]+[kMG]?",
+        rf"\[\K{_STOPWATCH}(?:<(?:{_STOPWATCH}|\?)|(?=, +[\d.?]+\w+/\w))(?:, +[\d.?]+ ?\w+/\w+)?"
+        rf"|^ *\d{{1,3}}(?: +[\d.]+[kMG]?){{7}}(?: +{_STOPWATCH}){{3}} +[\d.]+[kMG]?",
         "<PROGRESS>",
         why="The elapsed and remaining time of tqdm's bar, and curl's meter.",
         examples={"120/120 [00:04<00:00, 27.12it/s]": "120/120 [<PROGRESS>]"},

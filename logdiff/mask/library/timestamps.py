@@ -1,23 +1,63 @@
-"""Moments in time. A date alone is data, and stays."""
+"""Moments in time. The one in a line's header is the log's clock, and the others are judged by it."""
 
-from logdiff.mask.library.fragments import CLOCK, LEVEL, MONTH, NOT_A_SETTING, ZONE
-from logdiff.mask.rule import Rule, in_group
+from __future__ import annotations
+
+import re
+
+from logdiff.mask.library.fragments import CLOCK, MONTH, ZONE
+from logdiff.mask.rule import Kind, Rule, Site, in_group
+from logdiff.mask.vocabulary import LEVEL
 
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
-_EPOCH = r"(?:1[4-9]|20)\d{8}"
+_CLOCK_FIELD = r'(?:"(?:@?timestamp|time|ts?|asctime|datetime|@t)": ?"?|(?:^| )(?:timestamp|time|ts?)="?)$'
+_HEADER = rf"(?:\W|\d|\b[A-Z]{{1,3}}(?![a-z])|(?i:{LEVEL})\b|\[[^\]]*\]|^[\w.-]+ +\| )*+"
 _TIME_NAME = (
-    r"(?:(?i:time|stamp|date|epoch|epoch_?seconds?|now|since|until|created|updated|modified|started|expires)"
-    r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)"
+    r"(?:(?i:time|stamp|date|epoch|epoch_?seconds?|_sec|now|since|until|created|updated|modified|started|expires)"
+    r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)\W{1,4}$"
 )
+
+
+def _clock_or_time(site: Site) -> Kind:
+    in_header = re.fullmatch(_HEADER, site.before) and not re.search(r"\d:\d\d:\d\d|['\"]$", site.before)
+    return "clock" if in_header or re.search(_CLOCK_FIELD, site.before) else "time"
+
+
+def _epoch(site: Site) -> Kind | bool:
+    """Whole seconds need a name or a place, as they look like any other number."""
+    if re.search(r"(?i)(?:size|bytes|count|seed|_id)\W{1,4}$", site.before) or site.after.startswith(" bytes"):
+        return False
+    placed = re.search(rf"^$|\w[-_.]$|\[$|{_TIME_NAME}", site.before)
+    return _clock_or_time(site) if placed or len(site.value) > 10 else "date"
+
+
+def _compact(site: Site) -> Kind | bool:
+    """Migrations are numbered in this form too."""
+    return "migrat" not in site.before.lower() and ("time" if site.before.strip("[") else "clock")
+
+
+def _is_no_epoch(text: str) -> bool:
+    return not re.match(r"1\.?[4-9]|20", text) or text.endswith("00000000000")
+
 
 RULES = in_group(
     "timestamps",
     Rule(
-        "iso-timestamp",
-        r"\d{4}[-/.][01]\d[-/.][0-3]\d(?!.00:00:00(?!\.0*[1-9])(?<=(?i:expires|expiry|until|due|cutoff)\W{1,4}.{19}))"
-        rf"(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ -][0-2]\d[-._][0-5]\d[-._][0-6]\d(?:[._]\d{{3,9}})?"
-        rf"|[T ][0-2]\d:[0-5]\d){ZONE}",
+        "midnight",
+        rf"\d{{4}}[-/.]\d\d[-/.]\d\d[T ]00:00:00(?:\.0+)?(?![\d.,]\d){ZONE}",
         "<TIMESTAMP>",
+        "time",
+        family="iso-timestamp",
+        exact=True,
+        why="Midnight is a date in disguise, so it is data even where a clock would stand.",
+        examples={"2026-06-14 00:00:00 up\n2026-06-14 00:00:01 on": "<TIMESTAMP> up\n<TIMESTAMP> on"},
+        near_misses=["2025-01-01 00:00:00 | 40 orders"],
+    ),
+    Rule(
+        "iso-timestamp",
+        rf"\d{{4}}[-/.]\d\d[-/.]\d\d(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ -]\d\d[-._]\d\d[-._]\d\d(?:[._]\d{{3,9}})?"
+        rf"|[T_]\d{{6}}(?:\.\d+)?|[T ]\d\d:\d\d){ZONE}",
+        "<TIMESTAMP>",
+        decide=_clock_or_time,
         why="A date with the year first, and a time.",
         examples={
             "2026-06-14 18:36:30,120 GET /": "<TIMESTAMP> GET /",
@@ -27,10 +67,10 @@ RULES = in_group(
     ),
     Rule(
         "month-timestamp",
-        rf"\b{_WEEKDAY}(?:{MONTH} +\d\d?,?(?: \d{{4}},?)?(?: at)? +"
-        rf"|\d\d?[ /-]{MONTH}[ /-]\d{{2,4}}[ :]+|\d\d? {MONTH} )"
-        rf"(?:{CLOCK}|[0-2]?\d:[0-5]\d(?: ?[AP]M)?){ZONE}(?: 20\d\d\b)?",
+        rf"\b{_WEEKDAY}(?:{MONTH} +\d\d?,?(?: \d{{4}},?)?(?: at)? +|\d\d?[ /-]{MONTH}(?:[ /-]\d{{2,4}}[ :]+| ))"
+        rf"(?:{CLOCK}|\d?\d:\d\d(?: ?[AP]M)?){ZONE}(?: \d{{4}}(?![\d:.]| [A-Z]{{4}})(?: GMT)?)?",
         "<TIMESTAMP>",
+        decide=_clock_or_time,
         why="A date with the month's name, and a time: syslog, HTTP, access logs, `date`, java.util.logging.",
         examples={
             "Mar  9 23:59:58 started": "<TIMESTAMP> started",
@@ -41,63 +81,83 @@ RULES = in_group(
     ),
     Rule(
         "numeric-timestamp",
-        rf"20\d\d年\d\d?月\d\d?日 ?{CLOCK}|"
-        rf"(?:(?<![\w./-])\d\d?[/.-]\d\d?(?:[/.-]\d{{2,4}})?,? {{1,2}}(?<!\d\.\d |\d\.\d\d |\b\d/\d )"
-        rf"|\b\d\d?\.\d\d?\.\d{{2,4}},? |(?<=\b[IWEFD])(?:20\d\d)?[01]\d[0-3]\d "
-        rf"|\b(?:20)?\d\d[01]\d[0-3]\d[ -] ?|\b[01]\d[0-3]\d/)"
-        rf"{CLOCK}{ZONE}",
+        r"(?:\d{4}年\d\d?月\d\d?日 ?|(?<![\w./-])(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d\d[/-]\d\d),? {1,2}"
+        rf"|(?<=\b[IWEFD])(?:\d{{4}}){{1,2}} |\b(?:\d\d)?\d{{6}}[ -] ?|\b\d{{4}}/){CLOCK}{ZONE}",
         "<TIMESTAMP>",
+        decide=_clock_or_time,
         why="A date in digits, and a time: US and European forms, glog, logcat.",
         examples={"06/14/2026 06:36:30 PM up": "<TIMESTAMP> up", "E0614 18:36:30.120456 up": "E<TIMESTAMP> up"},
         near_misses=["step 06/14 done"],
     ),
     Rule(
-        "compact-timestamp",
-        r"(?<!\d)20[12]\d(?:0[1-9]|1[0-2])[0-3]\d[T_.-]?[0-2]\d[0-5]\d[0-5]\d(?:\.\d{3,9}|\d{3})?Z?(?!\d)"
-        r"(?<!\d-\d{14}|\.0\.\d{14})(?!_[A-Za-z](?<=(?i:migrat)[^\n]{15,80}))"
-        r"|(?<=[\[:])[01]\d[0-3]\d/[0-2]\d[0-5]\d[0-6]\d\.\d{3,6}(?=:)",
+        "time-of-day",
+        rf"(?=\d)(?<![\w.]|[\dA-Fa-f:]:){CLOCK}{ZONE}(?![\dA-Fa-f]|:[\dA-Fa-f])",
         "<TIMESTAMP>",
+        decide=_clock_or_time,
+        why="A time without a date.",
+        examples={"18:36:30.120 up": "<TIMESTAMP> up"},
+        near_misses=["mac 00:11:22:33:44:55", "runs daily at 02:30", "runs daily at 02:30:00"],
+    ),
+    Rule(
+        "relative-time",
+        r"(?:^|kernel: )\[\K *\d+\.\d{3,9}(?=\])|^(?:INFO|WARN|ERRO|DEBU|FATA)\[\K\d{4}(?=\])| m=\+\K\d+\.\d+"
+        r"|^#\d+ \K\d+\.\d{1,3}(?= |$)|(?:nanoOfSecond\":|tv_nsec[=:] ?)\K\d+",
+        "<ELAPSED>",
+        why="Time since the start: the kernel, logrus, Go's monotonic clock, BuildKit.",
+        examples={"[   12.345678] eth0 up": "[<ELAPSED>] eth0 up"},
+        near_misses=["weights [0.125]", "[12] eth0 up"],
+    ),
+    Rule(
+        "time-ago",
+        r"\b(?:\d+|About an?|Less than a) (?:second|minute|hour|day|week|month)s? ago\b",
+        "<ELAPSED>",
+        family="relative-time",
+        why="Time before now.",
+        examples={"built 3 minutes ago": "built <ELAPSED>"},
+        near_misses=["3 commits ago"],
+    ),
+    Rule(
+        "datetime-repr",
+        r"\bdatetime\(\K\d{4}(?:, \d+){5,6}",
+        "<TIMESTAMP>",
+        "time",
+        why="Python's repr of a moment that is given to the second.",
+        examples={"datetime(2026, 6, 14, 18, 36, 30, 120456)": "datetime(<TIMESTAMP>)"},
+        near_misses=["datetime(2026, 6, 14, 0, 0)"],
+    ),
+)
+
+# These look like any other number, so rules with more to go by come first.
+IN_DIGITS = in_group(
+    "timestamps",
+    Rule(
+        "compact-timestamp",
+        r"(?<!\d|\d[-.])\d{8}[T_.-]?\d{6}(?:\.\d{3,9}|\d{3})?Z?(?!\d)",
+        "<TIMESTAMP>",
+        decide=_compact,
+        unless=lambda text: not re.match(r"20[12]\d[01]\d[0-3]\d\D?[0-2]\d[0-5]", text),
         why="A date and a time without separators, as in file names.",
         examples={"wrote run_20260614-183630.json": "wrote run_<TIMESTAMP>.json"},
         near_misses=["image 20260614.1", "x/net v0.0.0-20260614183630"],
     ),
     Rule(
-        "time-of-day",
-        rf"(?=\d)(?<![\w.]|[\dA-Fa-f:]:)(?={CLOCK})(?!0:){NOT_A_SETTING}{CLOCK}{ZONE}(?![\dA-Fa-f]|:[\dA-Fa-f])",
-        "<TIMESTAMP>",
-        why="A time without a date.",
-        examples={"18:36:30.120 up": "<TIMESTAMP> up"},
-        near_misses=["mac 00:11:22:33:44:55", "runs daily at 02:30", "timeout=00:00:30"],
-    ),
-    Rule(
         "epoch",
-        rf"(?={_EPOCH}|1\.[4-9]\d{{6}})(?<![A-Za-z\d]|\d\.)"
-        rf"(?:{_EPOCH}(?:\.\d{{1,9}}|(?:\d{{3}}){{1,3}})(?<!(?i:size|bytes|count|seed|_id)\W{{1,4}}\d{{13,19}})"
-        rf"|(?:^|(?<=[\w>][-_.]|\[| \(|{_TIME_NAME}\W{{1,4}})){_EPOCH}|(?<={_TIME_NAME}\W{{1,4}})1\.\d+[eE]\+?0?9)"
-        r"(?![A-Za-z\d]| bytes)",
+        r"(?=\d)(?<![A-Za-z\d]|\d\.)(?:\d{10}(?:\.\d{1,9}|(?:\d{3}){0,3})|\d\.\d{6,}[eE]\+?\d?\d)(?![A-Za-z\d])",
         "<TIMESTAMP>",
-        why="Time since 1970. Whole seconds need a name beside them, as they look like any other number.",
+        decide=_epoch,
+        unless=_is_no_epoch,
+        why="Time since 1970. Whole seconds need a name beside them, or to follow the log's clock.",
         examples={'{"ts":1781462190.12}': '{"ts":<TIMESTAMP>}', "model-1781462190.bin": "model-<TIMESTAMP>.bin"},
         near_misses=["size=1610612736", "crc 1747273711"],
     ),
     Rule(
-        "relative-time",
-        r"\[(?:(?<=^.|kernel: .)\K *\d+\.\d{3,9}|(?<=^(?:INFO|WARN|ERRO|DEBU|FATA).)\K\d{4})(?=\])"
-        rf"|(?=\d)(?<![\w.])(?:(?<= m=\+)\d+\.\d+|(?<=nanoOfSecond\":)\d+"
-        rf"|(?=\d++ ++\[[^\]\n]{{1,80}}\] +{LEVEL}\b)(?<=^(?:<TIMESTAMP>)? {{0,12}})\d+"
-        r"|\d+\.\d{1,3}(?= |$)(?<=^#\d{1,4} [\d.]{3,9})|\d+ (?:second|minute|hour|day|week|month)s? ago\b)"
-        r"|(?:About an?|Less than a) (?:second|minute|hour) ago\b",
-        "<ELAPSED>",
-        why="Time since the start, or before now: the kernel, Go's monotonic clock, logrus, log4j, BuildKit.",
-        examples={"[   12.345678] eth0 up": "[<ELAPSED>] eth0 up", "built 3 minutes ago": "built <ELAPSED>"},
-        near_misses=["weights [0.125]", "[12] eth0 up"],
-    ),
-    Rule(
-        "datetime-repr",
-        r"\bdatetime\(\K20\d\d(?:, \d+){5,6}",
-        "<TIMESTAMP>",
-        why="Python's repr of a moment that is given to the second.",
-        examples={"datetime(2026, 6, 14, 18, 36, 30, 120456)": "datetime(<TIMESTAMP>)"},
-        near_misses=["datetime(2026, 6, 14, 0, 0)"],
+        "date",
+        r"(?=\d)(?<![\d.])(?:\d{4}[-/.]\d\d[-/.]\d\d|(?<![A-Za-z])\d{8}(?![A-Za-z]))(?!\d|\.\d)",
+        "<DATE>",
+        "date",
+        unless=lambda text: not text.startswith(("19", "20")),
+        why="The date of the log's own clock. Any other date is data.",
+        examples={"2026-06-14 18:36:30 wrote 2026-06-14.tar": "<TIMESTAMP> wrote <DATE>.tar"},
+        near_misses=["wrote 2026-06-14.tar"],
     ),
 )

@@ -28,7 +28,7 @@ _SCRIPTS = (
 
 def widen(view: View) -> View:
     """A user who chose a context gets just that."""
-    spare = _SPARE_BYTES if view.context == View().context else 0
+    spare = _SPARE_BYTES if view.context is None else 0
     return view._replace(spare=spare, masks=True, rows=view.rows and max(view.rows, _ROWS))
 
 

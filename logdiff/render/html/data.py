@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from logdiff.config import Config
-from logdiff.explain.findings import describe
+from logdiff.explain.changes import describe
 from logdiff.mask.visible import visible
 from logdiff.render import prose
 from logdiff.render.evidence import HOW_TO_SETTLE

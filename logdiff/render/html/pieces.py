@@ -6,12 +6,10 @@ from collections.abc import Iterator, Sequence
 from os.path import commonprefix
 from typing import TypeAlias
 
-from logdiff.explain.words import differences
-from logdiff.mask.patterns import Span
-from logdiff.mask.trace import Mask
+from logdiff.judge.words import differences
 from logdiff.mask.visible import visible
 from logdiff.render.rows import changed_words
-from logdiff.report import Line, Row
+from logdiff.report import Line, Mask, Row
 
 # Plain text, or the text with the index of its mask, if any, and 1 if it is a changed word.
 Piece: TypeAlias = str | tuple[str, int | None, int]
@@ -32,7 +30,7 @@ class Cutter:
             self._cut(row.new._replace(text=new), [d[2:] for d in found]),
         )
 
-    def _cut(self, line: Line, changed: Sequence[Span]) -> NumberedPieces:
+    def _cut(self, line: Line, changed: Sequence[tuple[int, int]]) -> NumberedPieces:
         """`changed` holds spans of the normalized text."""
         pieces: list[Piece] = []
         done = shift = 0  # how much of the original is cut, and how much further on that is in the normalized text
@@ -63,7 +61,7 @@ def _masks(line: Line) -> Sequence[Mask]:
     return masks
 
 
-def _words(text: str, start: int, end: int, changed: Sequence[Span]) -> Iterator[Piece]:
+def _words(text: str, start: int, end: int, changed: Sequence[tuple[int, int]]) -> Iterator[Piece]:
     for first, last in changed:
         if max(first, start) < min(last, end):
             if start < first:

@@ -6,32 +6,24 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import Any, NamedTuple
 
 from logdiff.mask import patterns
 from logdiff.mask.rule import PLACEHOLDER, Rule
-from logdiff.mask.tables import RULER
-from logdiff.mask.visible import visible
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'
 _BARE_PLACEHOLDER = re.compile(rf"({_STRING})|(?<=[:,\[ ])({PLACEHOLDER}|N)(?= ?[,}}\]])")
 _PAIR = re.compile(rf'(?<!\S)([A-Za-z_][\w./-]*+)=({_STRING}|[^\s"]*+)(?: +|$)')
 _TOKEN = re.compile(rf"{_STRING}|(?<!\w)'[^']*+'|[()\[\]{{}}]|, *| +")
-_PADDED = (
-    rf"^(?=[^\n]*?(?:\.\.|--|  ))(?:[^\n]*?{PLACEHOLDER}"
-    r"|(?=[^\n]*?  )[^\n]*?\| |(?>[^\n]*?\S  ++\S)[^\n]*?  \S)"
-)
-_FILL = (r"^ ++(?=[^\n|]*+\|[^\n|]*+\|)|(?<=\S)(?|(\.)\.{2,}+|(=)={2,}+|(_)_{2,}+|(\*)\*{2,}+|(-)-{2,}+|( ) ++)", "$1")
-_PADDING = (
-    rf"[ \t](?:(?<=\S.)[ \t]*+(?={PLACEHOLDER}|\])|(?<=[A-Z]>.|.\[.)[ \t]*+|(?<=^.) *+(?=<(?:NUM|DURATION|RATE|PID)>))",
-    "",
-)
-_MAYBE_STRUCTURED = r'[{\x00-\x08\x0b-\x1f\x7f-\xff]|=(?:"|[^\s=]*+ ++[\w./-]++=)|^[-=+|_*: ]{4,}+$'
-_NUMBERS = re.compile(r"[-+\d.,exa-f\s]*")
+_IS_PADDED = re.compile(rf"{PLACEHOLDER}|\| |\S  ++\S.*?  \S").search
+_FILL = re.compile(r"^ ++(?=[^|]*+\|[^|]*+\|)|(?<=\S)(?:([.=_*-])\1{2,}+|( ) ++)")
+_PADDING = re.compile(rf"(?<![ \t])[ \t]++(?={PLACEHOLDER}|\])|(?<=[>\[])[ \t]++")
+_NUMBERS = re.compile(r"(?:[-+\d.,exa-f\s]|<V\d+>)*")
+_IS_ORDERED = re.compile(r"(?:OrderedDict\(|(?<!map)\[\d*\][\w.*]+)\{$").search  # the second is a slice in Go
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _MAX_DEPTH = 100  # deeper structures are compared as plain text
 
+RULER = re.compile(r"[-=+|_*: \u2500-\u257f]{4,}")
 BARE = "\0"  # starts a string that stands for a number, or for a placeholder, that had no quotes
 
 
@@ -50,25 +42,26 @@ class Forms:
         self._sets = [rule for rule in rules if rule.action == "set"]
         self._ignored = ignore_fields
 
-    def of(self, texts: Sequence[str]) -> list[str]:
-        forms = list(texts)
-        arranged = cache(self._arranged)
-        for index in (
-            range(len(forms)) if self._sets or self._ignored else patterns.lines_with(_MAYBE_STRUCTURED, forms)
-        ):
-            forms[index] = arranged(forms[index])
-        padded = patterns.lines_with(_PADDED, forms)
-        for index, form in zip(padded, patterns.replace_in([forms[index] for index in padded], _FILL), strict=True):
-            forms[index] = form
-        return patterns.replace_in(forms, _PADDING)
-
-    def _arranged(self, text: str) -> str:
+    def of(self, text: str) -> str:
         if RULER.fullmatch(text):
             return re.sub(r"(.)\1+", r"\1", text)
-        text = visible(text)  # as a golden file spells it
+        if self.may_rearrange(text):
+            text = self._arranged(text)
+        if ("  " in text or ".." in text or "--" in text or "==" in text) and _IS_PADDED(text):
+            text = _FILL.sub(r"\1\2", text)
+        return _PADDING.sub("", text) if "<" in text or "[" in text else text
+
+    def of_line(self, text: str) -> str:
+        """The form of a normalized line, in which items that differ only in their digits can be sorted too."""
         for rule in self._sets:
             for start, end in reversed(patterns.spans(rule, text)):
                 text = text[:start] + ", ".join(sorted(split_items(text[start:end]))) + text[end:]
+        return self.of(text)
+
+    def may_rearrange(self, text: str) -> bool:
+        return bool(self._sets) or "{" in text or text.count("=") > (0 if self._ignored else 1)
+
+    def _arranged(self, text: str) -> str:
         record = self.record(text)
         if record and record.is_json:
             return record.prefix + _encode(record.fields).replace("\\u0000", BARE)
@@ -124,7 +117,7 @@ def _sort_braces(text: str, levels: int = 8) -> str:
             opened = token.end(), depth
         elif token[0] == "}" and opened and depth == opened[1]:
             inside = text[opened[0] : token.start()]
-            if "," in inside and not text.endswith("OrderedDict({", 0, opened[0]):
+            if "," in inside and not _IS_ORDERED(text, max(0, opened[0] - 40), opened[0]):
                 items = split_items(_sort_braces(inside, levels - 1) if levels and "{" in inside else inside)
                 is_array = all(item[0] == "{" or _NUMBERS.fullmatch(item) for item in items)
                 if not is_array and len({re.split(r"\"?[:=]", item)[0] for item in items}) == len(items):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
-from logdiff.mask import patterns
+from logdiff.mask.spans import Sheet
+from logdiff.mask.table import Rows, Table
 from logdiff.mask.vocabulary import OUTCOME_WORD
+from logdiff.pcre import compiled
 from logdiff.report import Edit, Severity
 
 # From the least to the most alarming.
@@ -37,21 +40,31 @@ _ALL_CLEAR = (
 _MAYBE = (
     r"(?i:err|fa[it]|crit|severe|panic|sig[sabk]|emerg|not |exc|crash|abort"
     r"|kill|timed|denied|refus|n't|unable|exit|status"
-    r'|warn|depr|retry|skipp|traceb|segmentation)|^[EFW][< ]|" 5|\xe2\x9c'
+    r'|warn|depr|retry|skipp|traceb|segmentation)|^[EFW][< ]|" \d|\xe2\x9c'
 )
 _CALM_LEVEL = r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:"
 
 
-def alarms(texts: Sequence[str]) -> dict[str, int]:
-    """The alarm of each of these lines that is not PLAIN."""
-    distinct = [texts[index] for index in patterns.lines_with(_MAYBE, texts)]
-    cleared = patterns.replace_in(distinct, (_ALL_CLEAR, ""))
-    found = dict.fromkeys(patterns.lines_with(_WARNING, cleared), WARNING)
-    if troubled := patterns.lines_with(_TROUBLE, cleared):
-        calm = set(patterns.lines_with(_CALM_LEVEL, cleared))
+def alarms(table: Table, rows: Rows) -> dict[int, int]:
+    """The alarm of each of these rows that is not PLAIN."""
+    groups = list(set(map(table.group_of.__getitem__, rows)))
+    shapes = Sheet([table.groups[group].layout.text.encode() for group in groups])
+    suspect = {groups[index] for index in _lines_with(_MAYBE, shapes)}
+    rows = list(compress(rows, map(suspect.__contains__, map(table.group_of.__getitem__, rows)))) if suspect else []
+    example = dict(zip(map(table.keys.__getitem__, rows), rows, strict=True))
+    text = "\n".join(table.texts(list(example.values()))).encode()
+    cleared = Sheet(compiled(_ALL_CLEAR).sub(b"", text).split(b"\n") if rows else [])
+    found = dict.fromkeys(_lines_with(_WARNING, cleared), WARNING)
+    if troubled := _lines_with(_TROUBLE, cleared):
+        calm = _lines_with(_CALM_LEVEL, cleared)
         found |= {index: WARNING if index in calm else TROUBLE for index in troubled}
-    found |= dict.fromkeys(patterns.lines_with(_ERROR, cleared), ERROR)
-    return {distinct[index]: alarm for index, alarm in found.items()}
+    found |= dict.fromkeys(_lines_with(_ERROR, cleared), ERROR)
+    by_key = {key: found[index] for index, key in enumerate(example) if index in found}
+    return {row: by_key[table.keys[row]] for row in rows if table.keys[row] in by_key}
+
+
+def _lines_with(pattern: str, sheet: Sheet) -> set[int]:
+    return {index for index, _, _ in sheet.matches(f"(?:{pattern}).*")} if sheet.lines else set()
 
 
 def alarm_of_edit(before: int, after: int, edits: Sequence[Edit]) -> int:

@@ -1,0 +1,90 @@
+"""Put findings into words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import chain
+
+from logdiff.explain.fields import field_edits
+from logdiff.explain.finding import Finding
+from logdiff.explain.lines import Shown
+from logdiff.judge import severity
+from logdiff.judge.judgement import Judgement
+from logdiff.judge.verdict import Verdict
+from logdiff.report import Change, Edit
+
+_FIELD_REPORTS = 500  # deepdiff takes about a millisecond a pair
+
+
+class Wording:
+    def __init__(self, judgement: Judgement, old: Shown, new: Shown, raw: bool) -> None:
+        self.judgement, self.old, self.new, self.raw = judgement, old, new, raw
+        self._named: dict[Verdict, Sequence[Edit]] = {}
+
+    def changes(self, findings: Sequence[Finding]) -> list[Change]:
+        olds = [sorted(chain(f.copies, *(part.old for part in f.parts))) for f in findings]
+        partner = self.judgement.old.partner.__getitem__
+        news = [sorted(chain(map(partner, f.copies), *(part.new for part in f.parts))) for f in findings]
+        old_texts, new_texts = self.old.texts(olds, self.raw), self.new.texts(news, self.raw)
+        return list(map(self._change, findings, olds, news, old_texts, new_texts))
+
+    def edits(self, verdict: Verdict, old: int, new: int) -> Sequence[Edit]:
+        """In JSON and logfmt, the edits by the names of their fields."""
+        if verdict not in self._named and len(self._named) < _FIELD_REPORTS and verdict.edits:
+            tables = self.judgement.old.table, self.judgement.new.table
+            texts = verdict.revealed or (tables[0].text(old), tables[1].text(new))
+            a, b = map(self.judgement.lines.forms.record, texts)
+            named = field_edits(a, b) if a and b and a.is_json == b.is_json and a.prefix == b.prefix else []
+            if tables[0].layout(old).message == tables[1].layout(new).message:  # the others are noise
+                named = [edit for edit in named if any(a in edit.old and b in edit.new for a, b, _ in verdict.edits)]
+            self._named[verdict] = named or verdict.edits
+        return self._named.get(verdict, verdict.edits)
+
+    def _change(
+        self, finding: Finding, olds: list[int], news: list[int], old_text: list[str], new_text: list[str]
+    ) -> Change:
+        verdict, lead_old, lead_new = finding.lead
+        side, shown, row = (
+            (self.judgement.new, self.new, lead_new[0]) if lead_new else (self.judgement.old, self.old, lead_old[0])
+        )
+        edits = self.edits(verdict, lead_old[0], row) if verdict.kind == "changed" else ()
+        text, head, heading = shown.table.text(row).strip(), side.head(row), side.heading(row)
+        detail = describe(edits, 24) or (verdict.remark if verdict.revealed else "")
+        summary = finding.summary or (f"{detail} in: " if detail else "") + text
+        return Change(
+            finding.kind,
+            self.old.numbers(olds),
+            self.new.numbers(news),
+            severity.SEVERITIES[max(finding.alarm, severity.PLAIN)],
+            _shorten(summary, 300),
+            old_text,
+            new_text,
+            list(edits),
+            finding.times,
+            "" if head == row else shown.table.text(head),
+            finding.accepted,
+            likely_noise=finding.is_likely_noise,
+            why=finding.why or verdict.ruling.why,
+            section="" if heading is None else shown.table.text(heading).strip("=_*#- "),
+        )
+
+
+def describe(edits: Sequence[Edit], width: int = 60) -> str:
+    shown = [f"{edit.path + ': ' if edit.path else ''}{_sides(edit, width)}" for edit in edits[:4]]
+    return ", ".join(shown) + (f", and {len(edits) - 4} more" if len(edits) > 4 else "")
+
+
+def _sides(edit: Edit, width: int) -> str:
+    old, new = edit.old.strip(), edit.new.strip()
+    if old == new:
+        old, new = (text.replace(" ", "·").replace("\t", "⇥") for text in (edit.old, edit.new))
+    elif len(old) == len(new) <= 40 and not (old + new).isascii():
+        # Letters of different scripts can look the same.
+        a, b = next((a, b) for a, b in zip(old, new, strict=True) if a != b)
+        if not (a + b).isascii():
+            return f"{old} → {new} (U+{ord(a):04X} → U+{ord(b):04X})"
+    return f"{_shorten(old, width) or '(nothing)'} → {_shorten(new, width) or '(nothing)'}"
+
+
+def _shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"

@@ -1,0 +1,185 @@
+"""Judge the lines that changed places."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, compress, count, pairwise
+from operator import eq, ge, le
+
+from logdiff.align import events, sequence
+from logdiff.align.in_order import link
+from logdiff.align.match import Match
+from logdiff.align.side import NONE, Side
+from logdiff.align.threads import MAIN
+from logdiff.judge.lessons import Lessons
+from logdiff.judge.verdict import CLEAR, Difference, Ruling, Verdict
+from logdiff.mask import quantities
+from logdiff.mask.masking import AMOUNTS
+from logdiff.mask.message import Message
+from logdiff.mask.table import Rows, Table, gathered
+
+_MANY_MOVES = 2
+_SAME_TEST = 70  # how alike two results of one test are, in percent
+_NEARLY_ALL = 0.9
+
+
+def judge_order(match: Match, lessons: Lessons) -> Iterator[Difference]:
+    old = match.old
+    crossed = list(_changed_section(match)) if match.out_of_order and match.concurrent else []
+    moved = _beyond_lessons(match, lessons) if lessons.shifts and match.moved else match.moved
+    clear = set(crossed)
+    likely: list[tuple[Ruling, list[int]]] = []
+    if lessons.runs < 2 and moved:
+        found = [(region, rows) for region in regions(match) if (rows := list(filter(moved.__contains__, region)))]
+        racy = sum(_separate_moves(match, rows) for _, rows in found) >= _MANY_MOVES and not _is_a_rule(
+            old.table, moved
+        )
+        for region, rows in found:
+            why = "its rows are sorted by a measurement" if _sorted_by_amount(match, region) else ""
+            why = why or ("many lines changed places, as threads do" if racy else "") or _peers(match, region)
+            if why:
+                likely.append((Ruling(True, why), rows))
+            else:
+                clear.update(rows)
+    else:
+        clear |= moved
+    for ruling, rows in [(CLEAR, sorted(clear)), *likely]:
+        if rows:
+            yield Difference(Verdict("moved", ruling), rows, list(map(old.partner.__getitem__, rows)))
+
+
+def regions(match: Match) -> Iterator[Rows]:
+    """The shortest runs of old rows that are, on the other side too, after all rows before and before all the rest."""
+    matched = match.old.matched()
+    places = list(map(match.old.partner.__getitem__, matched))
+    ends = compress(count(1), map(eq, accumulate(places, max), sorted(places)))
+    return (matched[start:end] for start, end in pairwise([0, *ends]) if end - start > 1)
+
+
+def _separate_moves(match: Match, rows: Rows) -> int:
+    """A block that moved as a whole is one move, and so is a swap of two neighbours."""
+    partner = match.old.partner
+    breaks = (b - a > 2 or abs(partner[b] - partner[a]) > 2 for a, b in pairwise(rows[: 100 * _MANY_MOVES]))
+    return 1 + sum(breaks)
+
+
+def _is_a_rule(table: Table, moved: set[int]) -> bool:
+    """Whether one or two messages moved wherever they occur, as they do when the code swaps them."""
+    groups = Counter(map(table.group_of.__getitem__, moved))
+    messages = {table.groups[group].layout.message for group in groups}
+    lines = sum(len(group.rows) for message in messages for group in table.messages[message])
+    return len(messages) <= 2 < len(table.messages) and len(moved) >= _NEARLY_ALL * lines
+
+
+def _sorted_by_amount(match: Match, region: Rows) -> bool:
+    def is_sorted(table: Table, rows: Rows) -> bool:
+        amounts = []
+        for row in rows:
+            span = next((span for span in table.layout(row).values if span.kind in AMOUNTS), None)
+            if not span or events.has_header(table.layout(row).text):
+                return False
+            amounts.append(quantities.amount(table.value(row, span)) or 0)
+        return all(map(ge, amounts, amounts[1:])) or all(map(le, amounts, amounts[1:]))
+
+    return is_sorted(match.old.table, region) and is_sorted(
+        match.new.table, sorted(map(match.old.partner.__getitem__, region))
+    )
+
+
+def _peers(match: Match, region: Rows) -> str:
+    """Jobs of one kind that each took their own time can end in any order."""
+    threads = match.old.threads
+    if match.concurrent and all(threads.of_row[row] == MAIN for row in region if row in match.moved):
+        return "lines of no known thread moved, among those of threads"
+    layouts = [match.old.table.layout(row) for row in region[:100]]
+    timed = all(any(span.kind in ("measured", "object") for span in layout.values) for layout in layouts)
+    words = [layout.text.split() for layout in layouts]
+    alike = all(len(set(each) ^ set(words[0])) <= max(2, len(each) // 2) for each in words)
+    return "jobs of one kind ended in another order" if timed and alike else ""
+
+
+def _changed_section(match: Match) -> Iterator[int]:
+    """A runner may print its results in any order, but each under its own heading."""
+    old, new = match.old, match.new
+    places = [dict(_results(side)) for side in (old, new)]
+    headings = set(old.keys_of(old.rows)) & set(new.keys_of(new.rows)) if all(places) else set()
+    spare = []
+    for own, other in (places, places[::-1]):
+        surplus = Counter(own.values()) - Counter(other.values())
+        copies = gathered(own.values(), own)
+        spare.append([row for place, n in surplus.items() if place[1] in headings for row in copies[place][-n:]])
+    waiting = gathered(new.keys_of(spare[1]), spare[1])
+    for row in spare[0]:
+        if waiting.get(old.keys[row]) and (not old.threads.shuffled or _has_a_twin(old.table, row, spare[0])):
+            arrival = waiting[old.keys[row]].pop(0)
+            freed = new.partner[arrival], old.partner[row]
+            if NONE not in freed:
+                link(old, new, [freed[0], row], [freed[1], arrival])
+                yield row
+
+
+def _has_a_twin(table: Table, row: int, rows: Rows) -> bool:
+    """Groups of tests may run at once and mix their lines, so it takes two results of one test that traded places."""
+    from rapidfuzz.fuzz import ratio
+
+    text = table.text(row)
+    others = table.texts([other for other in rows[:200] if table.layout(other).message != table.layout(row).message])
+    return any(
+        ratio(text, other) >= _SAME_TEST and len(set(text.split()) ^ set(other.split())) <= 2 < len(text.split())
+        for other in others
+    )
+
+
+def _results(side: Side) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Each row that a runner may have printed out of turn, with its key and that of its heading."""
+    threads, table = side.threads, side.table
+    if not side.headings and not threads.shuffled:
+        return
+    is_record = table.column_of(lambda layout: bool(events.has_header(layout.text)))
+    for row in side.rows:
+        if threads.of_row[row] != MAIN and not is_record[row]:
+            heading = side.head(row) if threads.shuffled else side.heading(row) if side.starts[row] else None
+            if heading is not None and heading != row:
+                yield row, (side.keys[row], side.keys[heading])
+
+
+def shifts(match: Match, loose: Sequence[Message] | set[Message]) -> tuple[dict[int, int], set[int]]:
+    """For each loose row, how many steady rows it passed; and the steady rows that are out of order themselves."""
+    old = match.old
+    is_loose = old.table.column_of(lambda layout: layout.message in loose)
+    matched = old.matched()
+    steady = [row for row in matched if not is_loose[row]]
+    in_order = [steady[index] for index in sequence.increasing([old.partner[row] for row in steady])]
+    places = [old.partner[row] for row in in_order]
+    passed = {r: bisect_left(places, old.partner[r]) - bisect_left(in_order, r) for r in matched if is_loose[r]}
+    return passed, set(steady).difference(in_order)
+
+
+def jobs(table: Table, rows: Rows) -> list[list[int]]:
+    """These rows by the first number that each names."""
+    named = {row: span for row in rows if (span := next((s for s in table.layout(row).shown), None))}
+    return [
+        job for job in gathered((table.value(*each) for each in named.items()), named).values() if 1 < len(job) <= 50
+    ]
+
+
+def _beyond_lessons(match: Match, lessons: Lessons) -> set[int]:
+    old, table = match.old, match.old.table
+    if match.concurrent:
+        return {row for row in match.moved if table.layout(row).message not in lessons.shifts}
+    passed, moved = shifts(match, set(lessons.shifts))
+    moved |= {
+        row
+        for pair in pairwise(sorted(set(old.matched()) - passed.keys()))
+        if moved.intersection(pair) and old.partner[pair[0]] == old.partner[pair[1]] + 1
+        for row in pair
+    }
+    moved.update(row for row, steps in passed.items() if not lessons.shifts[table.layout(row).message].holds(steps))
+    for job in jobs(table, list(passed)) if lessons.before else ():
+        for first, second in pairwise(job):
+            known = (table.layout(first).message, table.layout(second).message) in lessons.before
+            if known and old.partner[first] > old.partner[second]:
+                moved |= {first, second}
+    return moved

@@ -1,0 +1,173 @@
+"""Judge two values that stand in the same place of matched lines. None means noise."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import NamedTuple
+
+from logdiff.config import Config
+from logdiff.judge.verdict import CLEAR, Ruling
+from logdiff.mask import golden, quantities
+from logdiff.mask.masking import AMOUNTS, DECIMAL_ZERO, TIMES, ZERO, distance, precision
+from logdiff.mask.message import Span
+from logdiff.mask.moments import DAY, NEAR, YEAR, Moment, moment
+from logdiff.mask.placeholders import FORMS, WILDCARD
+from logdiff.mask.table import Table
+from logdiff.mask.vocabulary import is_http_status
+
+_YEARS_APART = 3
+_SETTING_SECONDS = 5
+
+
+class Value(NamedTuple):
+    table: Table
+    row: int
+    span: Span
+    text: str
+
+    @property
+    def is_placeholder(self) -> bool:
+        return self.span.rule == golden.RULE
+
+
+class Tolerances:
+    def __init__(self, config: Config) -> None:
+        self._general = config.tolerance
+        self._own = {rule.name: rule.tolerance for rule in config.rules() if rule.tolerance}
+        self.used: Counter[str] = Counter()  # by rule; the general tolerance has no name
+
+    def __bool__(self) -> bool:
+        return bool(self._general or self._own)
+
+    def allow(self, old: Value, new: Value) -> bool:
+        """A rule's tolerance replaces the general one."""
+        name = old.span.rule if old.span.rule in self._own and old.span.rule == new.span.rule else ""
+        tolerance = self._own.get(name, self._general)
+        if not tolerance or quantities.NUMBER.sub("0", old.text) != quantities.NUMBER.sub("0", new.text):
+            return False
+        numbers = zip(*(map(float, quantities.NUMBER.findall(value.text)) for value in (old, new)), strict=True)
+        allowed = all(tolerance.allows(*pair) for pair in numbers)
+        self.used[name] += allowed
+        return allowed
+
+
+def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Ruling | None:
+    """`is_measured` tells whether other lines of the field show that it holds measurements."""
+    a, b = old.span, new.span
+    if old.is_placeholder or new.is_placeholder:
+        return _against_placeholder(old, new) if old.is_placeholder else _against_placeholder(new, old)
+    if "kept" in (a.kind, b.kind):
+        return CLEAR
+    if a.kind in TIMES and b.kind in TIMES:
+        return _judge_times(old, new)
+    if a.kind in AMOUNTS and b.kind in AMOUNTS:
+        return _judge_amounts(old, new, is_measured)
+    if a.placeholder and b.placeholder:
+        return None if a.placeholder == b.placeholder or _fits(a, new.text) or _fits(b, old.text) else CLEAR
+    masked, other = (a, new.text) if a.placeholder else (b, old.text)
+    if not _fits(masked, other) or masked.kind in (*TIMES, *AMOUNTS):
+        return CLEAR
+    if masked.kind in ("label", "process"):
+        could_be_one = len(other) >= 3 and not is_http_status(other)
+        return Ruling(True, "it may be a process's id") if could_be_one else CLEAR
+    return None
+
+
+def _fits(masked: Span, text: str) -> bool:
+    name = masked.placeholder.strip("[] ")
+    form = r"\d+(?:[:,.-] ?\d+)*" if name == "N" and masked.rule == golden.RULE else FORMS.get(name.removeprefix("0x"))
+    return bool(form and re.fullmatch(f"{'0x' * name.startswith('0x')}(?:{form})", text.strip()))
+
+
+def _against_placeholder(stored: Value, other: Value) -> Ruling | None:
+    placeholder, span = stored.span.placeholder, other.span
+    same = span.placeholder.strip("[] ") == placeholder or other.text == "N" == placeholder
+    if not same and placeholder != WILDCARD and not _fits(stored.span, other.text):
+        return CLEAR
+    if stored.span.note.startswith("~") and span.note.startswith("~"):
+        return _by_years(int(stored.span.note[1:]), int(span.note[1:]))
+    if span.kind in TIMES and not span.placeholder and stored.table.lines.golden > 1:  # format 1 masked every time
+        at, away = moment(other.text), distance(*other[:3])
+        is_data = not at or (not _is_within_run(other, away) if away else at.step == DAY or not at.is_round)
+        return Ruling(why="it no longer follows the log's clock") if is_data else None
+    return _by_zero(stored, other) if stored.span.kind in AMOUNTS else None
+
+
+def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> Ruling | None:
+    kinds = {old.span.kind, new.span.kind}
+    before, after = quantities.amount(old.text), quantities.amount(new.text)
+    if before is not None and before == after and quantities.are_alike(old.text, new.text):
+        return None
+    if "setting" in kinds:
+        return CLEAR
+    if old.span.placeholder or new.span.placeholder:
+        return _by_zero(old, new)
+    if is_measured():
+        return _by_zero(old, new)
+    if "planned" in kinds or before is None or after is None or not quantities.are_alike(old.text, new.text):
+        return Ruling(why="round on both sides, as a setting is")
+    low, high = sorted((before, after))
+    is_time = quantities.seconds(old.text) is not None
+    large = not is_time or high >= _SETTING_SECONDS or high < 1 or "ms" in old.text + new.text
+    if large and (high >= 2 * low or (low % 5 == high % 5 == 0 and is_time)):
+        return Ruling(why="round on both sides, as a setting is")
+    return Ruling(True, "a round amount that may have been measured")
+
+
+def _by_zero(old: Value, new: Value) -> Ruling | None:
+    """A measurement that had decimals and is now 0 was not taken."""
+    for zero, other in ((old, new), (new, old)):
+        note = zero.span.note or (ZERO if re.fullmatch(quantities.ZERO, zero.text) else "")
+        tag = "".join(re.findall(r"\.N\+?", other.text)) if other.is_placeholder else precision(other.text)
+        if (note == ZERO and tag) or (note == DECIMAL_ZERO and tag == ".N+"):
+            return Ruling(why="a measurement is zero on one side only")
+    return None
+
+
+def _judge_times(old: Value, new: Value) -> Ruling | None:
+    before, after = moment(old.text), moment(new.text)
+    if "clock" in (old.span.kind, new.span.kind):
+        return None
+    if not before or not after:
+        return CLEAR
+    if old.span.placeholder and new.span.placeholder:
+        both_dated = old.span.note and new.span.note and before.day and after.day
+        return _by_years(before.day.year, after.day.year) if both_dated else None  # type: ignore[union-attr]
+    moved = after.since(before)
+    if moved == 0:
+        return None
+    was, now = distance(*old[:3]), distance(*new[:3])
+    if was is None or now is None:
+        by_chance = old.span.kind == new.span.kind == "time" and abs(moved) < _YEARS_APART * YEAR
+        by_chance = by_chance and before.is_round != after.is_round and max(before.step, after.step) < DAY
+        return None if by_chance else Ruling(why="the time is data, not the run's clock")
+    if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
+        return None
+    return Ruling(why="it lies at another distance from the log's clock")
+
+
+def _follows(before: Moment, after: Moment, was: float, now: float) -> bool:
+    drift = abs(now - was)
+    if drift <= NEAR:
+        return True
+    # A time that is rounded down from the clock moves when the clock passes such a round time.
+    step, moved = min(before.step, after.step), after.since(before)
+    clock_moved = moved - (now - was)
+    passed = (before.seconds - was) // step != (before.seconds - was + clock_moved) // step
+    return drift < step + (step == DAY) * 3600 and moved * clock_moved > 0 and (passed or abs(clock_moved) >= step / 2)
+
+
+def _is_within_run(value: Value, away: float) -> bool:
+    start, clock = value.table.clock(0), value.table.clock(value.row)
+    return bool(start and clock and value.span.kind == "time" and -clock.since(start) - NEAR <= away <= NEAR)
+
+
+def _by_years(before: int, after: int) -> Ruling | None:
+    """A time that moved up to the present is that of a run long ago."""
+    caught_up = before < after and abs(after - time.gmtime().tm_year) <= 1
+    return (
+        Ruling(why="the two times are years apart") if abs(after - before) >= _YEARS_APART and not caught_up else None
+    )

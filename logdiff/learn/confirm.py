@@ -1,0 +1,80 @@
+"""With several runs of the new code, a change is what they agree on."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import zip_longest
+
+from logdiff.judge import severity
+from logdiff.judge.judgement import Judgement
+from logdiff.judge.verdict import Difference, Verdict
+from logdiff.mask.message import Message
+from logdiff.mask.table import Table, gathered
+from logdiff.mask.vocabulary import EXIT_STATUS
+
+
+def confirmed(judgements: Sequence[Judgement], olds: Sequence[Table]) -> list[list[Difference]]:
+    """For each new run, the differences to report in its lines. Each is reported in the first run that shows it.
+
+    An error, a warning or an exit status that no old run has counts even if only some runs show it, and so does a
+    steady value that now varies.
+    """
+    traits = [
+        {t for d in each.differences for pair in _pairs(d) for t in _traits(each, d.verdict, *pair)}
+        for each in judgements
+    ]
+    shown_by = Counter(trait for each in traits for trait in each)
+    known = {message for table in olds for message in table.messages}
+    found: list[list[Difference]] = []
+    for index, judgement in enumerate(judgements):
+        found.append([])
+        earlier = set().union(*traits[:index])
+        for difference in judgement.differences:
+            verdict, pairs = difference.verdict, _pairs(difference)
+            alarming = _alarming(judgement, difference, known)
+            runs = []
+            for old, new in pairs:
+                own = list(_traits(judgement, verdict, old, new))
+                showing = max(map(shown_by.__getitem__, own))
+                counts = showing == len(judgements) or new in alarming or verdict.ruling.was_steady
+                runs.append(
+                    showing
+                    if counts and (earlier.isdisjoint(own) or (new in alarming and own[-1] not in earlier))
+                    else 0
+                )
+            for showing, kept in gathered(runs, range(len(pairs))).items():
+                if showing:
+                    rows = ([side[n] for n in kept] if side else () for side in difference[1:])
+                    found[-1].append(Difference(_with_runs(verdict, showing, len(judgements)), *rows))
+    return found
+
+
+def _pairs(difference: Difference) -> list[tuple[int | None, int | None]]:
+    return list(zip_longest(difference.old, difference.new))
+
+
+def _traits(judgement: Judgement, verdict: Verdict, old: int | None, new: int | None) -> Iterator[Hashable]:
+    """What another run must show for this difference to be the same, however its lines were paired there."""
+    if old is not None:
+        yield verdict.kind == "moved", judgement.old.table.keys[old]
+    if new is not None and verdict.kind != "moved":
+        message = judgement.new.table.layout(new).message
+        if old is None or message != judgement.old.table.layout(old).message:
+            yield message
+
+
+def _alarming(judgement: Judgement, difference: Difference, known: set[Message]) -> set[int]:
+    table = judgement.new.table
+    if difference.verdict.kind == "moved":
+        return set()
+    alarms = severity.alarms(table, difference.new)
+    ends = {row for row in difference.new[-1:] if table.layout(row).text.startswith(EXIT_STATUS)}
+    return ends | {row for row in alarms if table.layout(row).message not in known}
+
+
+def _with_runs(verdict: Verdict, showing: int, runs: int) -> Verdict:
+    extent = f"in all {runs} new runs" if showing == runs else f"in {showing} of {runs} new runs"
+    ruling = verdict.ruling
+    why = f"{ruling.why}; differs {extent}" if ruling.why else extent
+    return verdict._replace(ruling=ruling._replace(why=why))

@@ -1,0 +1,208 @@
+"""Put lessons into rules, for a config file or a golden file to hold."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from math import ceil, floor, inf, log10
+
+from logdiff.config import Config
+from logdiff.judge.lessons import Range, Variation
+from logdiff.learn import patterns
+from logdiff.learn.study import Study, study
+from logdiff.mask import quantities
+from logdiff.mask.masking import AMOUNTS
+from logdiff.mask.message import Field, Message, Span, decode
+from logdiff.mask.rule import Rule, Tolerance
+from logdiff.mask.table import Table
+
+_OWN_FORM_LENGTH = 8  # a random token this long is known by its form alone
+
+
+def learn_rules(runs: Sequence[Table], config: Config) -> tuple[list[Rule], Sequence[str]]:
+    """Rules under which these runs are the same, and as little else as possible; and remarks on the runs."""
+    learned = study(runs, (), config)
+    writer = _Writer(learned, runs)
+    taken = {name for rule in config.rules() for name in rule.names}
+    known = {(rule.action, rule.pattern) for rule in config.rules()}
+    rules = {(rule.action, rule.pattern): rule for rule in (*writer.fields(), *writer.counts(), *writer.order())}
+    named = [
+        rule._replace(name=patterns.name_for(rule.pattern, taken)) for key, rule in rules.items() if key not in known
+    ]
+    return named, learned.remarks
+
+
+class _Writer:
+    def __init__(self, learned: Study, runs: Sequence[Table]) -> None:
+        self.learned, self.lessons = learned, learned.lessons
+        self.originals = {run.lines.name: run for run in runs}
+        self.example = {m: (t, min(t.rows_of(m))) for t in reversed(learned.olds) for m in t.messages}
+
+    def fields(self) -> Iterator[Rule]:
+        """One rule serves all the fields that have the same words before them, if no steady field has those too."""
+        varying = {field: each for field, each in self.lessons.fields.items() if not self._is_masked(field)}
+        steady = {
+            self._lead(Field(m, n))
+            for m in self.example
+            for n in range(len(m.pieces) - 1)
+            if Field(m, n) not in varying
+        }
+        by_lead: dict[tuple[str, str], list[Field]] = defaultdict(list)
+        for field, variation in varying.items():
+            by_lead[self._lead(field), patterns.of_values(variation)].append(field)
+        forms = Counter(form for _, form in by_lead)
+        for (lead, form), fields in by_lead.items():
+            variation = varying[fields[0]]
+            if forms[form] > 1 and self._has_its_own_form(variation, form, varying):
+                yield self._rule(rf"\b({form})\b", fields)
+            elif (
+                lead
+                and lead not in steady
+                and (len(fields) > 1 or lead.rstrip(" \"'").endswith(("=", ":")))
+                and not variation.is_set
+            ):
+                yield self._rule(
+                    rf"\b{patterns.literal(lead)}({form})" + (r"(?![\d.])" if variation.is_amount else r"(?!\w)"),
+                    fields,
+                )
+            else:
+                yield from (self._rule(self._pattern(field.message, field.slot, form), [field]) for field in fields)
+        for field, variation in self.lessons.fields.items():
+            if self._is_masked(field) and (variation.fixed or (variation.bounds and variation.bounds.high < inf)):
+                for value in sorted(variation.fixed or variation.seen)[:10]:
+                    why = "the same in every run"
+                    yield Rule(
+                        "",
+                        rf"(?<![\w.]){patterns.literal(value)}(?!\w)",
+                        action="keep",
+                        why=why,
+                        examples=self._examples(field.message),
+                    )
+
+    def counts(self) -> Iterator[Rule]:
+        found: dict[str, Rule] = {}
+        for judgement in self.learned.judgements:
+            copies = Counter(judgement.old.keys_of(judgement.old.rows))
+            for side in (judgement.old, judgement.new):
+                for row in side.unmatched():
+                    if counts := self.lessons.counts.get(side.keys[row]):
+                        had, pattern = copies[side.keys[row]], self._line(side.table, row)
+                        examples = {side.table.text(row): ""}
+                        missing, extra = (
+                            int(had - counts.low) + (counts.low <= 0) * int(counts.high),
+                            int(counts.high - had),
+                        )
+                        found[pattern] = Rule(
+                            "",
+                            pattern,
+                            action="optional",
+                            why="comes and goes",
+                            examples=examples,
+                            missing=missing,
+                            extra=extra,
+                        )
+        return iter(found.values())
+
+    def order(self) -> Iterator[Rule]:
+        in_jobs = {message for pair in self.lessons.before for message in pair}
+        for message in self.lessons.shifts:
+            table, row = self.example[message]
+            layout, examples = table.layout(row), self._examples(message)
+            if message in in_jobs:
+                pattern = self._pattern(message, layout.values.index(layout.shown[0]), r"\S+?")
+                yield Rule("", pattern, action="thread", why="jobs interleave", examples=examples)
+            else:
+                yield Rule("", self._pattern(message), action="unordered", why="comes in any order", examples=examples)
+
+    def _span(self, field: Field) -> Span:
+        table, row = self.example[field.message]
+        return table.layout(row).values[field.slot]
+
+    def _is_masked(self, field: Field) -> bool:
+        """Whether the built-in rules take it for noise."""
+        span = self._span(field)
+        variation = self.lessons.fields[field]
+        only_fixed = variation.fixed and not (variation.alphabet or variation.bounds or variation.choices)
+        return bool(
+            only_fixed
+            or (span.kind in AMOUNTS and span.placeholder)
+            or span.placeholder in ("<DURATION>", "<RATE>", "<NUM>")
+        )
+
+    def _has_its_own_form(self, variation: Variation, form: str, varying: dict[Field, Variation]) -> bool:
+        if (
+            not variation.alphabet
+            or variation.lengths[0] < _OWN_FORM_LENGTH
+            or not variation.alphabet & set("0123456789")
+        ):
+            return False
+        first = self.learned.olds[0]
+        shown = (text for group in first.groups for text in map(decode, group.texts()))
+        return not any(map(re.compile(rf"\b(?:{form})\b").search, shown))
+
+    def _lead(self, field: Field) -> str:
+        """The word before a field, with the signs between."""
+        table, row = self.example[field.message]
+        found = re.search(r"(?<![\w<])[A-Za-z_]{2,}[\"']?[=: ] ?[\"']?$", table.layout(row).before(self._span(field)))
+        return found[0] if found else ""
+
+    def _examples(self, message: Message) -> dict[str, str]:
+        table, row = self.example[message]
+        return {self.originals[table.lines.name].text(row): ""}
+
+    def _rule(self, pattern: str, fields: Sequence[Field]) -> Rule:
+        variations = [self.lessons.fields[field] for field in fields]
+        examples = self._examples(fields[0].message)
+        if variations[0].is_set:
+            return Rule("", pattern, action="set", why="the items come in any order", examples=examples)
+        tolerance = max(map(_tolerance, variations)) if variations[0].is_amount else None
+        return Rule(
+            "",
+            pattern,
+            "<VAR>",
+            why=f"varies: {variations[0].examples}",
+            action="vary",
+            examples=examples,
+            tolerance=tolerance,
+        )
+
+    def _pattern(self, message: Message, picked: int | None = None, form: str = "") -> str:
+        """Matches the normalized lines of a message, whatever their values."""
+        table, row = self.example[message]
+        return self._line(table, row, picked, form, exact=False)
+
+    def _line(self, table: Table, row: int, picked: int | None = None, form: str = "", exact: bool = True) -> str:
+        layout, line, pieces, done = table.layout(row), table.lines.line(row), ["^"], 0
+        for span in layout.spans:
+            pieces.append(patterns.literal(decode(line[done : span.start])))
+            done = span.end
+            slot = layout.values.index(span) if span in layout.values else None
+            variation = None if slot is None else self.lessons.fields.get(Field(layout.message, slot))
+            if slot is not None and slot == picked:
+                has_unit = variation and variation.is_amount and quantities.unit(variation.seen[0])
+                pieces.append(f"({form})" + r"[^\W\d]*" * bool(has_unit))
+            elif span.kind == "spelling" or (
+                span.placeholder and span.rule not in ("reruns", "header-clock", "header-label")
+            ):
+                pieces.append(" +" if span.rule == "padding" else patterns.literal(span.placeholder))
+            elif exact and not variation and not span.placeholder:
+                pieces.append(patterns.literal(table.value(row, span)))
+            else:
+                pieces.append(".+?" if " " in table.value(row, span) else r"\S+?")
+        return "".join([*pieces, patterns.literal(decode(line[done:])), "$"])
+
+
+def _tolerance(variation: Variation) -> Tolerance:
+    ranges: list[Range] = [variation.bounds] if variation.bounds else list(variation.by_row.values())
+    if any(each.low <= 0 <= each.high for each in ranges):
+        return Tolerance(_rounded_up(max(each.high - each.low for each in ranges) * 0.75))
+    ratios = (max(abs(each.low), abs(each.high)) / min(abs(each.low), abs(each.high)) for each in ranges)
+    return Tolerance(_rounded_up(max(ratios) ** 0.5 - 1), relative=True)
+
+
+def _rounded_up(number: float) -> float:
+    if number <= 0:
+        return 0
+    unit = 10.0 ** (floor(log10(min(number, 1e300))) - 1)
+    return float(f"{ceil(min(number, 1e300) / unit) * unit:.2g}")

@@ -1,0 +1,131 @@
+"""The syntax of golden files. In any other log, a placeholder is just text. docs/golden-format.md describes it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from logdiff.errors import LogdiffError
+from logdiff.mask.message import Span, decode
+from logdiff.mask.placeholders import FORMS, WILDCARD
+from logdiff.mask.rule import PLACEHOLDER, SECRET, USER, Kind, Rule
+from logdiff.mask.shapes import without_digits
+from logdiff.mask.visible import visible
+
+VERSION = 2
+HEADER = f"# logdiff golden {VERSION}"
+LESSON = "# learned: "  # starts a line of the header that holds a rule
+RULE = "golden"  # stands for the rule of a placeholder that was read from a file
+
+TAGGED = re.compile(r"(<[A-Z][A-Z0-9_]*)#(\d+)>")
+DISTANCE = re.compile(r"‹([-+]\d+)s›")
+
+_TAG = r"#\d+|\.N\+?|=0(?:\.0)?|~\d+"
+_BEFORE_POSITION = (r"\w[:(]", r":\[", "line ", "#L", "L#", " @ ", r"a\$", '[oe]":', '[oe]": ')
+_POSITION = rf"(?:{'|'.join(f'(?<={before})' for before in _BEFORE_POSITION)})N\b(?!/)"
+_SYNTAX = rf"(?:\dx(?=<ADDR|<OFFSET))?(<[A-Z][A-Z0-9_]*)({_TAG})?>|{_POSITION}|(?<![^ >])N(?= ?\||  |\t|: |$)"
+_TOKEN = re.compile(rf"‹(?:{PLACEHOLDER[:-1]}[^ >]*>|N)›|‹[-+]\d+s›|{_SYNTAX}".encode())
+_SPELLED = re.compile(r"‹U\+([0-9A-F]{4,6})›|␍")
+
+
+def is_golden(start: bytes) -> bool:
+    return start.startswith(b"# logdiff golden ")
+
+
+def header(name: str, text: bytes) -> list[str]:
+    """The lines before the log; none unless this is a golden file."""
+    if not is_golden(text):
+        return []
+    lines = decode(re.match(rb"(?:.*\n)(?:%b.*\n)*|.*" % LESSON.encode(), text)[0]).split("\n")  # type: ignore[index]
+    if lines[0].rstrip() not in (HEADER, "# logdiff golden 1"):
+        raise LogdiffError(
+            f"{name}: starts with {lines[0][:40]!r}, but this logdiff reads formats up to {VERSION}; upgrade it"
+        )
+    return list(filter(None, lines)) if lines[0].rstrip() == HEADER else lines[:1]
+
+
+def version(header: Sequence[str]) -> int:
+    return int(header[0].split()[-1]) if header else 0
+
+
+def unspelled(text: bytes) -> bytes:
+    """With the invisible characters that the file spells out."""
+
+    def character(found: re.Match[str]) -> str:
+        code = int(found[1], 16) if found[1] else ord("\r")
+        return chr(code) if code != ord("\n") and (code < 0xD800 or 0xDFFF < code <= 0x10FFFF) else found[0]
+
+    return _SPELLED.sub(character, decode(text)).encode()
+
+
+class Syntax:
+    def __init__(self, rules: Iterable[Rule]) -> None:
+        named = [rule for rule in rules if rule.kind != "spelling" and re.search(PLACEHOLDER, rule.placeholder)]
+        self._kinds: dict[str, Kind] = dict.fromkeys([*FORMS, WILDCARD, "<VAR>"], "noise")
+        for rule in sorted(named, key=lambda rule: (rule.kind in ("object", "thread"), rule.group == USER)):
+            self._kinds[rule.placeholder.strip("[] ").removeprefix("0x")] = rule.kind
+        self._kinds.pop(SECRET)
+        self._names = {decode(without_digits(name.encode())): name for name in self._kinds}
+
+    def spans(self, shape: bytes) -> Iterator[Span]:
+        for found in _TOKEN.finditer(shape):
+            start, end = found.span()
+            text, tag = decode(found[0]), decode(found[2] or b"")
+            if DISTANCE.match(text):
+                yield Span(start, end, "spelling", RULE)
+            elif text[0] == "‹":
+                yield from (
+                    Span(at, at + len("‹".encode()), "spelling", RULE) for at in (start, end - len("›".encode()))
+                )
+            elif text == "N":
+                yield Span(start, end, "noise", RULE, text)
+            elif name := self._names.get(decode(found[1]) + ">"):
+                yield Span(
+                    start, end, self._kind(name, tag), RULE, "0x" * (text[0] == "0") + name, tag * tag.startswith("=")
+                )
+
+    def escaped(self, text: str) -> str:
+        """A log's own text, written so that none of it reads as syntax."""
+
+        def literal(found: re.Match[str]) -> str:
+            is_syntax = found[0] == "N" or found[1] + ">" in self._kinds
+            return re.sub(r"<.*|N$", r"‹\g<0>›", found[0]) if is_syntax else found[0]
+
+        if not text.isascii():
+            text = re.sub("[‹␍]", lambda found: f"‹U+{ord(found[0]):04X}›", text)
+        return visible(re.sub(_SYNTAX, literal, text) if "<" in text or "N" in text else text)
+
+    def _kind(self, name: str, tag: str) -> Kind:
+        if tag.startswith("#"):
+            return (
+                "thread"
+                if self._kinds[name] in ("thread", "label") or name in ("<PID>", "<TID>", "<WORKER>")
+                else "object"
+            )
+        return (
+            "time"
+            if tag.startswith("~")
+            else "measured"
+            if tag or name in ("<DURATION>", "<RATE>", "<NUM>")
+            else "noise"
+        )
+
+
+def pattern_of(pieces: Sequence[str | Span]) -> re.Pattern[str]:
+    """Matches the lines that a golden line stands for, masked or not, whatever rules are in force."""
+
+    def part(piece: str | Span) -> str:
+        if isinstance(piece, str):
+            return re.sub(r"(?:\\[ \t])+", r"[ \\t]*+", re.escape(visible(piece)))
+        name = piece.placeholder.removeprefix("0x")
+        if name == WILDCARD:
+            return ".*?"
+        form = r"\d+(?:[:,.-] ?\d+)*" if name == "N" else FORMS.get(name, "(?!)")
+        return f"{'0x' * (name != piece.placeholder)}(?:{re.escape(name)}|{form})"
+
+    indent = re.match(r"[ \t]*(?=\S)", pieces[0]) if isinstance(pieces[0], str) else None
+    # Once the text after a wildcard is found, no later place for it need be tried.
+    first, *rest = "".join(map(part, pieces)).split(".*?")
+    middle = "".join(f"(?>.*?{each})" for each in rest[:-1])
+    last = "".join(f".*?{each}" for each in rest[-1:])
+    return re.compile((f"(?={indent[0]}\\S)" if indent else "") + first + middle + last)

@@ -1,0 +1,148 @@
+"""A line is a message and values. Lines that differ only in their digits share one layout."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest
+
+from logdiff.mask.rule import Kind
+
+# Any word with a digit in it, with its sign, its decimals and its thousands.
+_PLAIN_VALUE = re.compile(
+    rb"(?<![A-Za-z0-9])(?:(?<![\w)\]>-])-(?=\d))?[A-Za-z]*+\d[A-Za-z0-9]*+"
+    rb"(?:\.\d[A-Za-z0-9]*+|,\d{3}(?!\d)|(?<=\de)[-+]\d++|(?::\d++){2,})*+"
+)
+_SLOT = re.compile(r"<V(\d+)>")  # as it has a digit, a log's own text of this form is never left in a message
+
+
+class Span(NamedTuple):
+    """The bytes of a line that hold one value."""
+
+    start: int
+    end: int
+    kind: Kind = "plain"
+    rule: str = ""
+    placeholder: str = ""  # what stands for the value, if it is masked
+    note: str = ""  # what still counts of a masked value: that it is zero, or its year
+
+    def kept(self, kind: Kind | None = None) -> Span:
+        return self._replace(kind=kind or self.kind, placeholder="", note="")
+
+
+class Message(NamedTuple):
+    """A line with its values taken out, and without the accidents of its layout."""
+
+    pieces: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return " _ ".join(self.pieces).strip()
+
+
+class Field(NamedTuple):
+    """One place in one message."""
+
+    message: Message
+    slot: int
+
+
+class Layout:
+    """Where the values lie in all lines of one shape. A shape is a line in which every digit is 0."""
+
+    def __init__(self, shape: bytes, spans: Sequence[Span], message: Message, order: Sequence[int], dropped: str = ""):
+        self.shape = shape
+        self.spans = spans  # from left to right
+        self.message = message
+        self.order = order  # the span in each of the message's slots
+        self.dropped = dropped  # the rule that leaves such lines out
+
+    @classmethod
+    def of(cls, shape: bytes, found: Iterable[Span], form: Callable[[str], str], dropped: str = "") -> Layout:
+        """`found` is what the rules found. Every other word with a digit is a plain value."""
+        spans: list[Span] = []
+        done = 0
+        for span in [*sorted(found), None]:
+            end = span.start if span else len(shape)
+            if shape.find(b"0", done, end) >= 0:
+                spans += [Span(done + m.start(), done + m.end()) for m in _PLAIN_VALUE.finditer(shape[done:end])]
+            if span:
+                spans.append(span)
+                done = span.end
+        slots = (
+            span.placeholder if span.kind == "spelling" else _around(span.placeholder, f"<V{n}>")
+            for n, span in enumerate(spans)
+        )
+        parts = _SLOT.split(form(_filled(shape, spans, slots)))
+        return cls(shape, spans, Message(tuple(parts[::2])), tuple(map(int, parts[1::2])), dropped)
+
+    def with_values(self, values: Mapping[int, Span]) -> Layout:
+        """The same layout with another view of the values in some slots."""
+        spans = list(self.spans)
+        for slot, span in values.items():
+            spans[self.order[slot]] = span
+        return Layout(self.shape, spans, self.message, self.order, self.dropped)
+
+    @cached_property
+    def values(self) -> list[Span]:
+        return [self.spans[index] for index in self.order]
+
+    @cached_property
+    def shown(self) -> list[Span]:
+        """The values that the normalized line shows, from left to right."""
+        return [span for span in self.spans if not span.placeholder and span.kind != "spelling"]
+
+    @cached_property
+    def template(self) -> bytes:
+        """The normalized line, with %b for each value that it shows."""
+        pieces, done = [], 0
+        for span in self.spans:
+            masked = span.placeholder or span.kind == "spelling"
+            pieces.append(self.shape[done : span.start].replace(b"%", b"%%"))
+            pieces.append(span.placeholder.encode().replace(b"%", b"%%") if masked else b"%b")
+            done = span.end
+        return b"".join(pieces) + self.shape[done:].replace(b"%", b"%%")
+
+    @cached_property
+    def text(self) -> str:
+        """The normalized shape."""
+        return decode(self.template % tuple(self.shape[span.start : span.end] for span in self.shown))
+
+    @cached_property
+    def digest(self) -> int:
+        """Equal for layouts of one message that mask the same values in the same way."""
+        masks = (span.placeholder.strip("[] ") for span in self.values)
+        return xxh3_64_intdigest("\n".join([*self.message.pieces, *masks]).encode(errors="backslashreplace"))
+
+    @property
+    def is_silent(self) -> bool:
+        """Whether such lines take no part in a comparison."""
+        return bool(self.dropped) or (self.message.pieces == ("",) and not self.text.strip())
+
+    def before(self, span: Span) -> str:
+        """The normalized shape up to this value."""
+        spans = [other for other in self.spans if other.start < span.start]
+        texts = (s.placeholder or ("" if s.kind == "spelling" else decode(self.shape[s.start : s.end])) for s in spans)
+        return _filled(self.shape[: span.start], spans, texts)
+
+    def __getstate__(self) -> object:
+        return {name: vars(self)[name] for name in ("shape", "spans", "message", "order", "dropped")}
+
+
+def decode(data: bytes) -> str:
+    return data.decode(errors="backslashreplace")
+
+
+def _around(placeholder: str, slot: str) -> str:
+    """A placeholder in brackets stands for the brackets too."""
+    return f"[{slot}] " if placeholder.startswith("[<") else slot
+
+
+def _filled(shape: bytes, spans: Sequence[Span], texts: Iterable[str]) -> str:
+    pieces, done = [], 0
+    for span, text in zip(spans, texts, strict=True):
+        pieces += [shape[done : span.start], text.encode()]
+        done = span.end
+    return decode(b"".join(pieces) + shape[done:])

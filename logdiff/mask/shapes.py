@@ -1,0 +1,70 @@
+"""A long log has few shapes: lines in which every digit is 0, and every long hexadecimal number looks the same."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, compress, repeat
+from operator import is_
+from typing import NamedTuple
+
+from logdiff.pcre import compiled
+
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_BLOCK_BYTES = 128 * 1024
+_UUID = r"-[0a-f]{4}-[0a-f]{4}-[0a-f]{4}-"
+_HEXADECIMAL = r"(?:(?<![A-Za-z0])|(?<=0x))(?=[0a-f]{8})(?=0*+[a-f])(?=[a-f]*+0)[0a-f]++(?![A-Za-z0])"
+
+
+class Shapes(NamedTuple):
+    distinct: list[bytes]
+    of_row: array[int]
+    starts: array[int]  # of each row in the text, and of the one after the last
+
+
+def without_digits(line: bytes) -> bytes:
+    return line.translate(_ZEROS)
+
+
+def find_shapes(text: bytes) -> Shapes:
+    known: dict[bytes, int] = {}
+    of_row, starts = array("i"), array("q", [0])
+    for block in _blocks(text):
+        shapes = without_digits(block).split(b"\n")
+        shapes.pop()
+        starts.extend(accumulate(map((1).__add__, map(len, shapes)), initial=starts.pop()))
+        found = list(map(known.get, shapes))
+        if None in found:
+            fresh = list(compress(shapes, map(is_, found, repeat(None))))
+            folded = _without_hexadecimal(fresh)
+            for shape in dict.fromkeys(folded):
+                known.setdefault(shape, len(known))
+            later = map(known.__getitem__, folded)
+            found = [next(later) if index is None else index for index in found]
+        of_row.fromlist(found)  # type: ignore[arg-type]
+    return Shapes(list(known), of_row, starts)
+
+
+def _blocks(text: bytes) -> Iterator[bytes]:
+    """Pieces that fit in the processor's cache."""
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _BLOCK_BYTES) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _without_hexadecimal(shapes: Sequence[bytes]) -> list[bytes]:
+    text = b"\n".join(shapes)
+    if compiled(_UUID).search(text):
+        uuid = rf"(?<![A-Za-z0])[0a-f]{{8}}{_UUID}[0a-f]{{12}}(?![A-Za-z0])"
+        text = compiled(uuid).sub(b"00000000-0000-0000-0000-000000000000", text)
+    parts = compiled(_HEXADECIMAL).sub(b"\xff$0\xff", text).split(b"\xff")
+    parts[1::2] = map(_stand_in, map(len, parts[1::2]))
+    return b"".join(parts).split(b"\n")
+
+
+@lru_cache(256)
+def _stand_in(length: int) -> bytes:
+    return (b"0c" * length)[:length]
