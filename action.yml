@@ -6,7 +6,7 @@ branding:
 
 inputs:
   command:
-    description: A shell command to run on the base and on the pull request. Give this, or `old` and `new`, or `ci`.
+    description: A shell command to run on the base and on the pull request. Give this, or `old` and `new`, or `logs`, or `ci`.
   setup:
     description: A shell command to run first in each copy, such as the build.
   base:
@@ -15,6 +15,8 @@ inputs:
     description: The old log.
   new:
     description: The new log.
+  logs:
+    description: A folder that an earlier job's output `logs` held. All the runs in it are compared.
   ci:
     description: "The web address of a run, whose failed jobs are compared with passing ones. Needs `actions: read`."
   options:
@@ -85,6 +87,7 @@ runs:
         LOGDIFF_BASE: ${{ inputs.base }}
         LOGDIFF_OLD: ${{ inputs.old }}
         LOGDIFF_NEW: ${{ inputs.new }}
+        LOGDIFF_LOGS: ${{ inputs.logs }}
         LOGDIFF_CI: ${{ inputs.ci }}
         LOGDIFF_TOKEN: ${{ inputs.ci && inputs.token || '' }}
         LOGDIFF_OPTIONS: ${{ inputs.options }}
@@ -98,6 +101,17 @@ runs:
         while read -r option; do
           if [[ $option ]]; then options+=("$option"); fi
         done <<<"$LOGDIFF_OPTIONS"
+
+        if [[ $LOGDIFF_LOGS && ! $LOGDIFF_OLD$LOGDIFF_NEW ]]; then
+          LOGDIFF_OLD=$LOGDIFF_LOGS/base-1.log LOGDIFF_NEW=$LOGDIFF_LOGS/new.log
+          for kind in baseline:base rerun:new; do
+            n=2
+            while [[ -f $LOGDIFF_LOGS/${kind#*:}-$n.log ]]; do
+              options+=("--${kind%:*}=$LOGDIFF_LOGS/${kind#*:}-$n.log")
+              n=$((n + 1))
+            done
+          done
+        fi
 
         status=0
         if [[ $LOGDIFF_COMMAND && ! $LOGDIFF_OLD$LOGDIFF_NEW$LOGDIFF_CI ]]; then
@@ -119,7 +133,7 @@ runs:
           # A job without a baseline is named in the report, and must not keep the others from being posted.
           if ((status == 2)) && [[ -f $report ]]; then status=1; fi
         else
-          echo "::error::logdiff: set either the input command, or both old and new, or ci"
+          echo "::error::logdiff: set either the input command, or both old and new, or logs, or ci"
           exit 2
         fi
         if ((status > 1)); then exit "$status"; fi

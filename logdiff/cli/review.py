@@ -4,8 +4,8 @@ import os
 import shutil
 import signal
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import Any
 
 import click
@@ -19,11 +19,13 @@ from logdiff.files import write_atomically
 from logdiff.post.annotations import annotate
 from logdiff.post.job_log import say
 from logdiff.render import FORMATS, render, view_for
-from logdiff.report import View
+from logdiff.report import Report, View
+from logdiff.review.again import until_sure
+from logdiff.review.endings import Endings
 from logdiff.review.git import is_bisecting
 from logdiff.review.hidden import base_config
-from logdiff.review.runs import Plan, Runner
-from logdiff.review.verdict import report_on
+from logdiff.review.runs import MAX_RUNS, Plan, Runner
+from logdiff.review.verdict import compare_runs, concluded
 
 _FORMAT = click.Choice(FORMATS)
 _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
@@ -34,16 +36,24 @@ _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
 @click.option("--base", required=True, metavar="REF", help="The branch that this one will be merged into.")
 @click.option("--setup", metavar="COMMAND", help="A shell command to run first in each copy. It is not compared.")
 @click.option("--copy", "extras", multiple=True, metavar="PATH", help="Give every run this file or folder. Repeatable.")
-@click.option("--base-runs", type=click.IntRange(1), default=2, metavar="N", help="Runs of the base.  [default: 2]")
+@click.option(
+    "--base-runs", type=click.IntRange(1), default=2, metavar="N", help="The fewest runs of the base.  [default: 2]"
+)
+@click.option(
+    "--max-runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"The most runs of each side, while a finding is unconfirmed.  [default: {MAX_RUNS}, if they are quick]",
+)
 @click.option("--timeout", type=click.IntRange(1), metavar="SECONDS", help="The limit for each set-up and each run.")
 @click.option("--keep-logs", type=click.Path(), metavar="FOLDER", help="Keep the logs here, without their secrets.")
 @click.option("--reuse", is_flag=True, help="Take kept base runs of the same commit and command.")
 @click.option(
     "--allow",
     multiple=True,
-    type=click.Choice(["failure", "silence", "leak", "dependencies"]),
+    type=click.Choice(["failure", "silence", "leak", "dependencies", "unsteady"]),
     help="Accept no changes from runs that failed alike, printed nothing, may have reached the working tree, "
-    "or lacked changed dependencies.",
+    "lacked changed dependencies, or ended in different ways on the base.",
 )
 @click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format.")
 @click.option(
@@ -59,6 +69,7 @@ def command(**options: Any) -> int:
     """Run a command on the merge base and on your working tree, and show what it did differently.
 
     Each run gets a fresh temporary copy, without the files that Git ignores. A COMMAND in quotes runs in sh.
+    While a finding could be noise, both sides run again.
 
     \b
     Examples:
@@ -87,17 +98,26 @@ def _review(
     _check(plan)
     named = options.pop("config")
     config = with_options(load_config(named), dict(options))
-    with _unwinding_on_signals():
-        runner = Runner(plan, config)
+    endings, shown = Endings(config), view_for(format_name, view)
+    with _unwinding_on_signals(), ExitStack() as cleanup:
+        runner = Runner(plan, config, cleanup)
         if of_base := base_config(runner.checkouts, config, named):
             # --disable may name a rule that only the branch has, which is no mistake.
             disable = (*of_base.disable, *options.pop("disable"))
             of_base = with_options(of_base, options)._replace(disable=disable)
-        runs = runner.run()
-    report_for = cache(lambda view: report_on(runs, config, view, allow, of_base))
+        runs, found = until_sure(runner, partial(compare_runs, config=config, view=shown, endings=endings))
+    by_base = compare_runs(runs, of_base, View(context=0), endings) if of_base else None
+
+    @cache
+    def report_for(view: View) -> Report:
+        report = found if view == shown else compare_runs(runs, config, view, endings)
+        return concluded(report, runs, config, endings, allow, by_base)
+
     for name, path in also:
         write_atomically(path, render(report_for(view_for(name, view)), name))
-    report = report_for(view_for(format_name, view))
+    report = report_for(shown)
+    if runner.kept:
+        runner.kept.put_first(1 + runs.base.index(endings.soundest_first(runs.base)[0]))
     annotate(report)
     output.write(render(report, format_name, output.style))
     if runs.setup_failed and is_bisecting():

@@ -11,7 +11,21 @@ from typing import NamedTuple
 
 from logdiff.review.git import Repository
 
-_HEADER = re.compile(r"^\+\+\+ (.*?)\t?$|^@@ \S+ \+(\d+)(?:,(\d+))? @@", re.MULTILINE)
+_HUNK = re.compile(r"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
+
+
+class Splice(NamedTuple):
+    """Lines of the base's file, and those that stand in their place. Either may be none."""
+
+    old: range
+    new: range
+    removed: list[str]
+    added: list[str]
+
+    def replaces(self, old: int, new: int) -> bool:
+        """Whether it writes one number in the place of the other."""
+        before, after = (set(re.findall(r"\d+", " ".join(lines))) for lines in (self.removed, self.added))
+        return str(old) in before and str(new) in after
 
 
 class Checkout(NamedTuple):
@@ -26,6 +40,7 @@ class Checkout(NamedTuple):
     uncommitted: set[str]
     edited: dict[str, list[range]]  # the lines that the base lacks, for each file that has any
     changed: set[str]  # the paths that differ from the base, deleted ones too
+    splices: dict[str, list[Splice]]  # what turns the base's version of a tracked file into this one
 
 
 def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefix: str = "") -> Iterator[Checkout]:
@@ -43,6 +58,8 @@ def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefi
     files = {path for path in paths if (root / path).is_file() or (root / path).is_symlink()}
     head = repository.commit("HEAD")
     counted = _differences(repository, base, "--numstat", "--no-renames", "-z").split("\0")[:-1]
+    splices = _splices(_patch(repository, base, "--find-renames"))
+    edited = {path: [splice.new for splice in each] for path, each in splices.items()}
     yield Checkout(
         repository,
         prefix,
@@ -50,9 +67,10 @@ def scan(repository: Repository, base: str, left_out: Sequence[Path] = (), prefi
         head,
         sorted(files),
         untracked,
-        untracked.union(_added_lines(_patch(repository, head, "--no-renames"))),
-        _added_lines(_patch(repository, base, "--find-renames")) | {path: [range(1 << 62)] for path in untracked},
+        untracked.union(_splices(_patch(repository, head, "--no-renames"))),
+        edited | {path: [range(1 << 62)] for path in untracked},
         untracked.union(entry.split("\t", 2)[2] for entry in counted),
+        splices,
     )
     pinned = repository.submodules(base) if base else {}
     for path in paths:
@@ -71,12 +89,19 @@ def _patch(repository: Repository, commit: str, renames: str) -> str:
     return _differences(repository, commit, "--patch", *style, renames)
 
 
-def _added_lines(patch: str) -> dict[str, list[range]]:
-    files: dict[str, list[range]] = {}
-    lines: list[range] = []
-    for path, start, length in _HEADER.findall(patch):
-        if path:
-            lines = files[path] = []
-        else:
-            lines.append(range(int(start), int(start) + int(length or 1)))
+def _splices(patch: str) -> dict[str, list[Splice]]:
+    files: dict[str, list[Splice]] = {}
+    splices: list[Splice] = []
+    for line in patch.split("\n"):
+        if line.startswith("+++ "):
+            splices = files[line[4:].removesuffix("\t")] = []
+        elif hunk := _HUNK.match(line):
+            splices.append(Splice(_lines(*hunk.group(1, 2)), _lines(*hunk.group(3, 4)), [], []))
+        elif line.startswith(("<", ">")):
+            (splices[-1].removed if line[0] == "<" else splices[-1].added).append(line[1:])
     return files
+
+
+def _lines(start: str, length: str | None) -> range:
+    first = int(start) + (length == "0")  # for no lines, Git names the one before their place
+    return range(first, first + int(length or 1))

@@ -53,11 +53,40 @@ def copy_commit(repository: Repository, commit: str, copy: Path) -> list[Path]:
     return empty
 
 
-def copy_working_tree(checkouts: Sequence[Checkout], copy: Path) -> None:
-    for checkout in checkouts:
-        folder = copy / checkout.prefix
-        _start_repository(checkout.repository, checkout.head, folder)
-        _check_out(checkout.repository, _store_working_tree(checkout, folder), folder)
+class Snapshot:
+    """The working tree as it was at the start, so that the user can go on editing."""
+
+    def __init__(self, checkouts: Sequence[Checkout], store: Path) -> None:
+        self._trees = []
+        for index, checkout in enumerate(checkouts):
+            folder = store / str(index)
+            _start_repository(checkout.repository, checkout.head, folder)
+            self._trees.append((checkout, folder, _store_working_tree(checkout, folder)))
+
+    def copy_to(self, copy: Path) -> None:
+        for checkout, stored, tree in self._trees:
+            folder = copy / checkout.prefix
+            shutil.copytree(stored / ".git", folder / ".git")
+            _check_out(checkout.repository, tree, folder)
+
+
+class Built:
+    """A copy as the set-up left it. It is restored at the same path, since builds know where they were made."""
+
+    def __init__(self, copy: Path) -> None:
+        self.copy, self._saved = copy, copy.with_name(f"{copy.name}.built")
+        shutil.copytree(copy, self._saved, symlinks=True)
+
+    def restore(self) -> bool:
+        """Whether it could be done: the last run may have removed or locked its folder."""
+        try:
+            with tempfile.TemporaryDirectory(dir=self.copy.parent, ignore_cleanup_errors=True) as waste:
+                self.copy.rename(Path(waste, "used"))
+            shutil.copytree(self._saved, self.copy, symlinks=True)
+        except OSError:
+            return False
+        Repository(self.copy).answer("update-index", "-q", "--refresh")  # or Git takes every file for edited
+        return True
 
 
 def copy_extra(root: Path, path: Path, copy: Path) -> None:

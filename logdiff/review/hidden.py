@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from logdiff.config import Config, load_config
@@ -37,15 +37,19 @@ def base_config(checkouts: Sequence[Checkout], config: Config, named: str | None
     return found._replace(path=config.path, workspace=config.workspace)
 
 
-def hidden_changes(report: Report, by_base: Report, old: Log, new: Log, config: Config) -> Iterator[str]:
-    """Remarks on what `by_base`, the report under the base's config, has and `report` lacks."""
+def hidden_changes(report: Report, by_base: Report, logs: Mapping[str, Log], config: Config) -> Iterator[str]:
+    """Remarks on what `by_base`, the report under the base's config, has and `report` lacks.
+
+    `logs` holds "old", "new", and each further run of the new code by its name.
+    """
     shown = {line for change in report.changes if not change.accepted for line in _lines(change)}
     hidden = [change for change in by_base.changes if not change.accepted and not shown.issuperset(_lines(change))]
     # The lines come from the logs and not from that report, since the branch may name secrets that the base does not.
     for change in hidden[:_LISTED]:
         side, number = next(line for line in _lines(change) if line not in shown)
-        text = _line(new if side == "new" else old, number, config).strip()[:_LINE_CHARACTERS]
-        yield f"The branch's config hides what the base's would show as {change.kind}, in {side} line {number}: {text}"
+        text = _line(logs[side], number, config).strip()[:_LINE_CHARACTERS]
+        place = f"{side} line {number}" if side in ("old", "new") else f"line {number} of {side}"
+        yield f"The branch's config hides what the base's would show as {change.kind}, in {place}: {text}"
     if len(hidden) > _LISTED:
         yield f"The branch's config hides {len(hidden) - _LISTED:,} more."
     if by_base.failed and not report.failed and not hidden:
@@ -53,7 +57,7 @@ def hidden_changes(report: Report, by_base: Report, old: Log, new: Log, config: 
 
 
 def _lines(change: Change) -> list[tuple[str, int]]:
-    return [("new", number) for number in change.new] or [("old", number) for number in change.old]
+    return [(change.rerun or "new", number) for number in change.new] or [("old", number) for number in change.old]
 
 
 def _line(log: Log, number: int, config: Config) -> str:

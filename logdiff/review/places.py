@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from logdiff.report import Line, Place, Report
+from logdiff.read.log import Log
+from logdiff.report import Change, Line, Place, Report
 from logdiff.review.checkouts import Checkout
 from logdiff.review.web import files_address
 
@@ -27,10 +28,10 @@ _POSITION = re.compile(
 
 
 class Sources:
-    """The working tree's files, as a run in `copy` names them."""
+    """The working tree's files, as runs in `copies` name them."""
 
-    def __init__(self, checkouts: Sequence[Checkout], copy: Path) -> None:
-        self._copy = f"{copy.as_posix()}/"
+    def __init__(self, checkouts: Sequence[Checkout], copies: Sequence[Path]) -> None:
+        self._copy = re.compile("|".join(re.escape(f"{copy.as_posix()}/") for copy in copies))
         self._by_name: dict[str, list[tuple[Checkout, str]]] = defaultdict(list)
         for checkout in checkouts:
             for path in checkout.files:
@@ -40,7 +41,7 @@ class Sources:
 
     def places(self, text: str) -> Iterator[Place]:
         # Without the copy's path, which may hold any character, /./ marks a path that starts at the root.
-        for name, number in _POSITION.findall(text[:_LINE_START].replace(self._copy, "/./")):
+        for name, number in _POSITION.findall(self._copy.sub("/./", text[:_LINE_START])):
             name = re.sub(r"\\+", "/", name)
             files = self._files(name) or (self._files(f"{name.replace('.', '/')}.py") if "." in name else [])
             if len(files) == 1 and (place := self._place(*files[0], int(number))):
@@ -64,17 +65,21 @@ class Sources:
         return Place(checkout.prefix + path, line, url, any(line in lines for lines in checkout.edited.get(path, ())))
 
 
-def with_places(report: Report, sources: Sources) -> Report:
-    own: dict[int | None, list[Line]] = defaultdict(list)
-    heads: dict[int, Line] = {}
+def with_places(report: Report, sources: Sources, reruns: Mapping[str, Log]) -> Report:
+    """`reruns` are the further runs of the new code, by name."""
+    own: dict[int | None, list[str]] = defaultdict(list)
+    heads: dict[int, str] = {}
     for hunk in report.hunks:
         seen: dict[str, Line] = {}
         for row in filter(None, [hunk.heading, *hunk.rows]):
             if row.new:
-                own[row.change].append(row.new)
+                own[row.change].append(row.new.original)
                 seen[row.new.text] = row.new
             if row.change is not None and (event := report.changes[row.change].event) and event in seen:
-                heads.setdefault(row.change, seen[event])
+                heads.setdefault(row.change, seen[event].original)
+    for index, change in enumerate(report.changes):
+        if change.rerun:  # which has no rows
+            own[index] = _lines_in(reruns[change.rerun], change)
     changes = [
         change._replace(place=_best(own[index], sources) or _best(filter(None, [heads.get(index)]), sources))
         for index, change in enumerate(report.changes)
@@ -82,9 +87,14 @@ def with_places(report: Report, sources: Sources) -> Report:
     return report._replace(changes=changes)
 
 
-def _best(lines: Iterable[Line], sources: Sources) -> Place | None:
+def _lines_in(log: Log, change: Change) -> list[str]:
+    deque(log.raw_blocks(), 0)  # after which the log knows where its lines are
+    return [line.decode(errors="replace") for line in log.lines(change.new[:_LINES_PER_CHANGE])]
+
+
+def _best(lines: Iterable[str], sources: Sources) -> Place | None:
     """The first place that the branch touched, or else the first of all."""
-    places = [place for line in list(lines)[:_LINES_PER_CHANGE] for place in sources.places(line.original)]
+    places = [place for line in list(lines)[:_LINES_PER_CHANGE] for place in sources.places(line)]
     return max(places, key=lambda place: place.touched, default=None)
 
 

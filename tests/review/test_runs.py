@@ -181,11 +181,11 @@ def test_kept_base_runs_are_reused_only_for_the_same_commit_and_command(repo, br
         assert done.found == ["mode new"]
         return len((tmp_path / "count").read_text())
 
-    assert [runs(), runs(), runs("--base-runs", "3")] == [3, 1, 2]
+    assert [runs(), runs(), runs("--base-runs", "4")] == [6, 3, 4]
     assert "1 change" in cli("logs/base-1.log", "logs/new.log").out
     (repo.path / "logs/base-1.log").write_text("mode new\n")
-    assert [runs(), runs("--setup", "true")] == [2, 3]
+    assert [runs(), runs("--setup", "true")] == [4, 6]
     repo.git("checkout", "-q", "main")
     repo.git("commit", "--allow-empty", "-m", "later")
     repo.git("rebase", "main", "topic")
-    assert runs("--setup", "true") == 3
+    assert runs("--setup", "true") == 6
