@@ -30,11 +30,16 @@ _SELECTING_OPTIONS = ("keyword", "markexpr", "deselect", "lf", "stepwise", "coll
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("logdiff", "golden logs")
     group.addoption("--logdiff-update", action="store_true", help="Write the golden files.")
+    group.addoption(
+        "--logdiff-learn", action="store_true", help="Take this run as a rerun of the golden files: learn what varies."
+    )
     group.addoption("--logdiff-prune", action="store_true", help="Remove the golden files that no test used.")
     group.addoption("--logdiff-save", metavar="DIR", help="Save the log of each failed check in this folder.")
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    if config.option.logdiff_learn and config.option.logdiff_update:
+        raise pytest.UsageError("--logdiff-learn needs a run of its own, after the one with --logdiff-update")
     if int(pytest.__version__.partition(".")[0]) >= 7:  # before that, a test has no `path`
         ledger = Ledger()
         config.pluginmanager.register(_Fixture(ledger), "logdiff-fixture")

@@ -18,15 +18,19 @@ from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.golden.checks import Result, run_checks, triggered_by
 from logdiff.golden.distinct import findings, summary
+from logdiff.golden.reruns import FLAKY, STEADY
 from logdiff.render import Style, junit, prose, render
 from logdiff.render.terminal import Piece, paint
 
 
 @click.command("check")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--update", is_flag=True, help="Record the golden files.")
+@click.option("--update", is_flag=True, help="Record the golden files, with what varies from run to run.")
 @click.option(
-    "--runs", type=click.IntRange(1), default=1, metavar="N", help="Run each N times; with --update, learn the noise."
+    "--runs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Run each N times.  [default: 1; with --update, several if it is quick]",
 )
 @click.option("--files", is_flag=True, help="The arguments are changed files: run the checks that they trigger.")
 @click.option(
@@ -38,7 +42,7 @@ from logdiff.render.terminal import Piece, paint
 def command(
     names: tuple[str, ...],
     update: bool,
-    runs: int,
+    runs: int | None,
     files: bool,
     jobs: int | None,
     junit_path: str | None,
@@ -48,7 +52,7 @@ def command(
 
     \b
     Examples:
-      logdiff check --update --runs 3
+      logdiff check --update
       logdiff check tune
     """
     # A pager would hold back the results of a long run.
@@ -106,7 +110,8 @@ def _status(result: Result) -> str:
 
 def _message(result: Result, update: bool) -> str:
     golden = os.path.relpath(result.check.golden)
-    learned = f", and learned {prose.count(result.learned, 'rule')}" * bool(result.learned)
+    learned = f" after {result.runs} runs" * (result.runs > 1)
+    learned += f", and learned {prose.count(result.learned, 'rule')}" * bool(result.learned)
     return {
         "error": result.trouble,
         "missing": f"there is no {golden}",
@@ -129,9 +134,22 @@ def _describe(result: Result, style: Style, update: bool) -> Iterator[str]:
     if verdict and verdict.report and verdict.report.changes:
         yield from ["\n", *render(verdict.report, "text", style), "\n"]
     if verdict and verdict.failed:
-        accept = f"To accept it, run: logdiff check --update {shlex.quote(result.check.name)}"
-        advice = "The runs differ in a way that cannot be learned, so nothing was written." if update else accept
-        yield paint([Piece(advice)], style) + "\n"
+        yield from (paint([Piece(line)], style) + "\n" for line in _advice(result, update))
+
+
+def _advice(result: Result, update: bool) -> Iterator[str]:
+    if update:
+        yield "The runs differ in a way that cannot be learned, so nothing was written."
+        return
+    name = shlex.quote(result.check.name)
+    changes = result.verdict.report.changes if result.verdict and result.verdict.report else ()
+    steady, flaky = (sum(change.why.endswith(kind) for change in changes) for kind in (STEADY, FLAKY))
+    if steady or flaky:
+        yield f"By a second run, {prose.count(steady, 'steady difference')} and {prose.count(flaky, 'flaky one')}."
+    if steady or not flaky:
+        yield f"To accept it, run: logdiff check --update {name}"
+    if flaky:
+        yield f"To learn what is flaky{' as well' * bool(steady)}, run: logdiff check --update --runs 10 {name}"
 
 
 def _summary(results: Sequence[Result]) -> Iterator[str]:

@@ -12,17 +12,23 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
-from logdiff.comparison import tables_of
 from logdiff.config import Check, Config
-from logdiff.config.lessons import with_golden_rules
 from logdiff.errors import LogdiffError
 from logdiff.golden.guard import Guard
 from logdiff.golden.kept import Recipe, own_shelf
+from logdiff.golden.reruns import lessons_of, with_second_opinion
 from logdiff.golden.store import Verdict, as_golden, assess
-from logdiff.learn.rules import learn_rules
+from logdiff.mask.rule import Rule
+from logdiff.read.log import Log
 from logdiff.read.source import open_log
 from logdiff.redaction import redacted
 from logdiff.run import Run, run_command
+
+# Unless the user chose a number, an update runs until so many runs in a row have shown nothing new. Two racing threads
+# keep their order through 6 more runs once in 64 updates.
+_CALM_RUNS = 6
+_MOST_RUNS = 20
+_BUDGET_SECONDS = 20
 
 
 class Result(NamedTuple):
@@ -31,6 +37,7 @@ class Result(NamedTuple):
     trouble: str = ""
     seconds: float = 0
     learned: int = 0
+    runs: int = 1
 
 
 def triggered_by(check: Check, paths: Sequence[str], config: Config) -> bool:
@@ -46,7 +53,9 @@ def triggered_by(check: Check, paths: Sequence[str], config: Config) -> bool:
     )
 
 
-def run_checks(checks: Sequence[Check], config: Config, update: bool, runs: int, jobs: int | None) -> Iterator[Result]:
+def run_checks(
+    checks: Sequence[Check], config: Config, update: bool, runs: int | None, jobs: int | None
+) -> Iterator[Result]:
     """The results in the order of the checks, each as soon as it is known."""
     runner = _Runner(config, update, runs)
     with ThreadPoolExecutor(jobs or os.cpu_count()) as pool:
@@ -57,7 +66,7 @@ def run_checks(checks: Sequence[Check], config: Config, update: bool, runs: int,
 
 
 class _Runner:
-    def __init__(self, config: Config, update: bool, runs: int) -> None:
+    def __init__(self, config: Config, update: bool, runs: int | None) -> None:
         self.config, self.update, self.runs = config, update, runs
         self.cancelled = threading.Event()
         self._guard = Guard(check.golden for check in config.checks)
@@ -71,31 +80,44 @@ class _Runner:
             return Result(check, None, trouble.rstrip("\n"))
 
     def _result(self, check: Check, config: Config) -> Result:
-        """Nothing is written until every run is known to match what would be."""
-        shelf = own_shelf(config.root, check.golden)
-        shelf.discard(check.golden)
-        runs = [self._run(check, config) for _ in range(self.runs)]
-        if len({run.status for run in runs}) > 1 and self.update:
-            raise LogdiffError("the exit status differs from run to run, so nothing was recorded")
-        logs, seconds = [run.log for run in runs], sum(run.seconds for run in runs)
+        own_shelf(config.root, check.golden).discard(check.golden)
+        runs = [self._run(check, config, number) for number in range(1, (self.runs or 1) + 1)]
         golden = self._guard.golden(check.golden)
-        own = with_golden_rules(config, golden) if golden else config
-        learned = learn_rules(tables_of(logs, own), own)[0] if self.update and len(logs) > 1 else []
-        first = assess(golden, logs[0], config, self.update, learned)
-        if first.text:
-            golden = as_golden(first.text, check.golden)
-        for log in logs:
-            verdict = first if log is logs[0] else assess(golden, log, config, update=False)
-            if verdict.failed:
-                if not self.update:
-                    with suppress(LogdiffError):  # a checkout that is read-only must not hide the verdict
-                        shelf.keep(check.golden, golden, log, config, Recipe(check=check.name))
-                return Result(check, verdict, seconds=seconds)
-        if first.text:
-            self._guard.replace(check.golden, first.text)
-        return Result(check, first, seconds=seconds, learned=len(learned))
+        return (self._updated if self.update else self._compared)(check, golden, runs, config)
 
-    def _run(self, check: Check, config: Config) -> Run:
+    def _compared(self, check: Check, golden: Log | None, runs: list[Run], config: Config) -> Result:
+        for run in runs:
+            if (verdict := assess(golden, run.log, config, update=False)).failed:
+                with suppress(LogdiffError):  # a checkout that is read-only must not hide the verdict
+                    shelf = own_shelf(config.root, check.golden)
+                    shelf.keep(check.golden, golden, run.log, config, Recipe(check=check.name))
+                if golden and verdict.report:
+                    with suppress(LogdiffError):  # nor must trouble in a run that only explains it
+                        other = next((each for each in runs if each is not run), None) or self._run(check, config, 2)
+                        report = with_second_opinion(verdict.report, golden, run.log, other.log, config)
+                        verdict = verdict._replace(report=report)
+                break
+        return _result(check, verdict, runs)
+
+    def _updated(self, check: Check, golden: Log | None, runs: list[Run], config: Config) -> Result:
+        """Nothing is written until every run is known to match what would be."""
+        draft = _Draft(check, golden, runs, config)
+        calm = 0
+        while not self.runs and calm < _CALM_RUNS and _may_run_again(runs, draft.verdict):
+            runs.append(self._run(check, config, len(runs) + 1))
+            calm = 0 if draft.objection(runs[-1]) else calm + 1
+            if not calm:
+                draft = _Draft(check, golden, runs, config)
+        if draft.learned and not self.runs:  # limits are best drawn from all the runs
+            revised = _Draft(check, golden, runs, config)
+            draft = draft if any(map(revised.objection, runs)) else revised
+        if objection := next(filter(None, map(draft.objection, runs)), None):
+            return _result(check, objection, runs)
+        if draft.verdict.text:
+            self._guard.replace(check.golden, draft.verdict.text)
+        return _result(check, draft.verdict, runs, len(draft.learned))
+
+    def _run(self, check: Check, config: Config, number: int) -> Run:
         if self.cancelled.is_set():
             raise LogdiffError("cancelled")
         with self._guard.watching(check.golden):
@@ -112,7 +134,40 @@ class _Runner:
             raise LogdiffError(
                 f"the command printed nothing and ended with {run.status}; if that is right, set allow-empty"
             )
+        if number > 1:
+            run.log.name += f", run {number}"
         return run
+
+
+class _Draft:
+    """What an update would make of the golden file, given these runs."""
+
+    def __init__(self, check: Check, golden: Log | None, runs: Sequence[Run], config: Config) -> None:
+        if len({run.status for run in runs}) > 1:
+            raise LogdiffError("the exit status differs from run to run, so nothing was recorded")
+        self._config, self._golden, self._path = config, golden, check.golden
+        self.learned: Sequence[Rule] = ()
+        self.verdict = assess(golden, runs[0].log, config, update=True)
+        if any(map(self.objection, runs[1:])):
+            self.learned = lessons_of([run.log for run in runs], golden, config)
+            self.verdict = assess(golden, runs[0].log, config, update=True, learned=self.learned)
+
+    def objection(self, run: Run) -> Verdict | None:
+        """The verdict on a run that the file would not pass."""
+        golden = as_golden(self.verdict.text, self._path) if self.verdict.text else self._golden
+        verdict = assess(golden, run.log, self._config, update=False)
+        return verdict if verdict.failed else None
+
+
+def _may_run_again(runs: Sequence[Run], verdict: Verdict) -> bool:
+    """However slow the command is, a new order is not stored on the word of one run."""
+    if len(runs) == 1 and verdict.report and any(change.kind == "moved" for change in verdict.report.changes):
+        return True
+    return len(runs) < _MOST_RUNS and sum(run.seconds for run in runs) + runs[-1].seconds <= _BUDGET_SECONDS
+
+
+def _result(check: Check, verdict: Verdict, runs: Sequence[Run], learned: int = 0) -> Result:
+    return Result(check, verdict, seconds=sum(run.seconds for run in runs), learned=learned, runs=len(runs))
 
 
 def _users_environment() -> dict[str, str]:

@@ -24,7 +24,8 @@ from logdiff.golden.distinct import findings
 from logdiff.golden.kept import Recipe, Shelf, own_shelf
 from logdiff.golden.ledger import Ledger, folder_of
 from logdiff.golden.record import record
-from logdiff.golden.store import save
+from logdiff.golden.reruns import with_lessons
+from logdiff.golden.store import open_golden, save
 from logdiff.read.source import Source, open_log
 
 _PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)\b)[a-z0-9_]{1,60}")
@@ -76,6 +77,10 @@ class GoldenLog:
         log = open_log(source, config.encoding, "this run")
         self._ledger.used.add(path)
         shelves = self._shelves(path)
+        golden = open_golden(path) if options.option.logdiff_learn else None
+        if golden and (text := with_lessons(golden, log, config)):
+            save(path, text)
+            self._ledger.written.add(path)
         verdict = judge(path, log, config, options.option.logdiff_update, allow_empty, shelves, recipe)
         if verdict.text:
             self._ledger.written.add(path)

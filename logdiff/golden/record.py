@@ -53,7 +53,21 @@ def record(log: Log, config: Config, learned: Sequence[Rule] = ()) -> str:
     table = config.splitter().split(Excerpt.whole(log))
     lines = list(drafts(table, config).values())
     numbering = Numbering(part for line in lines for part in line if isinstance(part, str) and table.lines.golden)
-    return assemble([*golden_rules(log), *learned], (finish(line, numbering) for line in lines))
+    return assemble(merged(golden_rules(log), learned), (finish(line, numbering) for line in lines))
+
+
+def merged(held: Sequence[Rule], learned: Sequence[Rule]) -> list[Rule]:
+    """A rule that is learned again takes the wider limits of the two."""
+    rules = {(rule.action, rule.pattern): rule for rule in held}
+    for rule in learned:
+        before = rules.get((rule.action, rule.pattern), rule)
+        tolerance = rule.tolerance
+        if tolerance and before.tolerance and tolerance.relative == before.tolerance.relative:
+            tolerance = max(tolerance, before.tolerance)
+        rules[rule.action, rule.pattern] = rule._replace(
+            tolerance=tolerance, missing=max(rule.missing, before.missing), extra=max(rule.extra, before.extra)
+        )
+    return list(rules.values())
 
 
 def drafts(table: Table, config: Config) -> dict[int, Draft]:

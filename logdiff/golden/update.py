@@ -10,9 +10,9 @@ from logdiff.align.side import NONE
 from logdiff.align.threads import MAIN
 from logdiff.comparison import tables_of, weigh
 from logdiff.config import Config
-from logdiff.config.lessons import golden_rules, with_golden_rules
+from logdiff.config.lessons import golden_rules
 from logdiff.explain.findings import find_findings
-from logdiff.golden.record import Draft, Id, Numbering, assemble, drafts, finish
+from logdiff.golden.record import Draft, Id, Numbering, assemble, drafts, finish, merged
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
 from logdiff.mask import golden as syntax
@@ -30,8 +30,8 @@ def updated(
 
     `only` picks changes by their index in the report. `learned` are more rules for the file to hold.
     """
-    own = with_golden_rules(config, golden)
-    own = own._replace(user_rules=(*own.user_rules, *learned))
+    rules = merged(golden_rules(golden), learned)
+    own = config._replace(user_rules=(*config.user_rules, *rules))
     evidence = weigh(tables_of([golden, new], own), 1, own)
     judgement = evidence.judgements[0]
     findings = find_findings(judgement, judgement.differences)
@@ -39,7 +39,6 @@ def updated(
         return None
     chosen = [finding for index, finding in enumerate(findings) if only is None or index in only]
     editor = _Editor(judgement, evidence.old, evidence.news[0], own, is_complete=len(chosen) == len(findings))
-    rules = [*golden_rules(golden), *learned]
     edited = assemble(rules, editor.edited([part for finding in chosen for part in finding.parts]))
     if len(chosen) < len(findings):
         return edited

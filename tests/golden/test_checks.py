@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -168,3 +169,56 @@ def test_mistakes_in_the_config(checks, cause, cli, config):
     done = cli("check")
     assert done.returncode == 2
     assert cause in done.err
+
+
+COUNTED = "echo x >>count; n=$(wc -l <count)\n"
+
+
+def runs_so_far():
+    return len(Path("count").read_text().split())
+
+
+def test_an_update_runs_a_quick_command_until_it_shows_nothing_new(cli, config, write):
+    config('name = "a"\nrun = "sh job.sh"')
+    write("job.sh", COUNTED + "echo start; [ $((n % 5)) = 0 ] && echo compacting the cache; echo done")
+    assert "after 11 runs, and learned 1 rule" in cli("check", "--update").out
+    before = snapshot()
+    assert "# learned: " in Path("golden/a.golden").read_text()
+    assert cli("check", "--runs", "5").returncode == 0
+    assert (cli("check", "--update").returncode, snapshot()) == (0, before)
+    os.remove("count")
+    cli("check", "--update", "--runs", "1")
+    assert runs_so_far() == 1
+
+
+def test_an_order_that_the_first_runs_share_by_chance_is_not_stored(cli, config, write):
+    config('name = "a"\nrun = "sh job.sh"')
+    lines = "echo cache is warm", "echo listening for clients"
+    write("job.sh", COUNTED + "if [ $((n % 4)) = 0 ]; then {1}; {0}; else {0}; {1}; fi; echo done".format(*lines))
+    assert cli("check", "--update").returncode == 0
+    assert cli("check", "--runs", "4").returncode == 0
+
+
+def test_a_failing_check_tells_steady_from_flaky_and_how_to_learn_that(cli, config, write):
+    config('name = "a"\nrun = "sh job.sh"')
+    job = COUNTED + "echo mode {}; echo start; [ $((n % 2)) = 0 ] && echo compacting the cache; echo done"
+    write("job.sh", job.format("old"))
+    cli("check", "--update", "--runs", "1")
+    done = cli("check")
+    assert (done.returncode, runs_so_far()) == (1, 3)
+    assert ("0 steady differences and 1 flaky one" in done.out, "To accept it" in done.out) == (True, False)
+    write("job.sh", job.format("new"))
+    done = cli("check")
+    assert "old → new; steady" in done.out
+    assert "1 steady difference and 1 flaky one" in done.out
+    assert cli(*re.search(r"flaky as well, run: logdiff (.*)", done.out)[1].split()).returncode == 0
+    assert cli("check", "--runs", "2").returncode == 0
+
+
+def test_an_update_widens_a_rule_that_proved_too_narrow(cli, config, write):
+    config('name = "a"\nrun = "sh job.sh"')
+    for step in (1, 90):
+        write("job.sh", COUNTED + f"echo queue holds $((1000 + n % 3 * {step})) items")
+        assert cli("check", "--update").returncode == 0
+    assert Path("golden/a.golden").read_text().count("# learned: ") == 1
+    assert cli("check", "--runs", "3").returncode == 0
