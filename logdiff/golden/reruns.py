@@ -12,12 +12,12 @@ from logdiff.golden.update import updated
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.learn.rules import learn_rules
+from logdiff.learn.steadiness import shows_in_every_run
 from logdiff.mask import patterns
 from logdiff.mask.rule import Rule
 from logdiff.mask.vocabulary import CODE_NAME
 from logdiff.read.log import Log
 from logdiff.report import Change, Report, View
-from logdiff.steadiness import shows_in_every_run
 
 STEADY, FLAKY = "steady: a second run shows it too", "flaky: a second run does not agree"
 

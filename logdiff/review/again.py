@@ -6,10 +6,10 @@ import time
 from collections.abc import Callable, Hashable
 
 from logdiff.errors import LogdiffError
+from logdiff.learn.steadiness import shows_in_every_run
 from logdiff.post.job_log import say
 from logdiff.report import Report
 from logdiff.review.runs import MAX_RUNS, Runner, Runs, Side
-from logdiff.steadiness import shows_in_every_run
 
 BUDGET_SECONDS = 180  # for the further runs, unless the user chose their number
 
