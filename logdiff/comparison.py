@@ -12,10 +12,12 @@ from logdiff.config.lessons import with_golden_rules
 from logdiff.explain.summary import Evidence, explain
 from logdiff.judge.judgement import Judgement
 from logdiff.learn.study import study
+from logdiff.mask import golden
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Table
 from logdiff.read.log import Log
 from logdiff.report import Report, View
+from logdiff.traffic.hint import with_hint
 
 
 def compare_logs(
@@ -28,12 +30,17 @@ def compare_logs(
 ) -> Report:
     """`baselines` are more runs of the old code, and `reruns` more of the new."""
     view, config = view or View(), with_golden_rules(config, old)
+    if config.by == "message" and not golden.is_golden(old.sample(1, 100)):  # a golden file pins every line
+        from logdiff.traffic.compare import compare_by_message
+
+        return compare_by_message([old, *baselines], [new, *reruns], config, view)
     logs = [old, *baselines, new, *reruns]
     if (excerpts := _skimmed(logs, config, view)) is not None:
         evidence = weigh(list(map(config.splitter().split, excerpts)), 1 + len(baselines), config)
         if evidence.is_local:
             return explain(evidence, view, is_one_file=_is_one_file(old, new))
-    return explain(weigh(tables_of(logs, config), 1 + len(baselines), config), view, is_one_file=_is_one_file(old, new))
+    evidence = weigh(tables_of(logs, config), 1 + len(baselines), config)
+    return with_hint(explain(evidence, view, is_one_file=_is_one_file(old, new)))
 
 
 def tables_of(logs: Sequence[Log], config: Config) -> list[Table]:

@@ -96,15 +96,23 @@ class Change(NamedTuple):
 
 
 class Note(NamedTuple):
-    """A step that became much slower, by its printed duration or by the gap between two timestamps."""
+    """A step that became much slower, by its printed duration or by the gap between two timestamps.
 
-    kind: Literal["duration", "gap"]
+    By message, it is a measurement whose median or tail moved, either way.
+    """
+
+    kind: Literal["duration", "gap", "median", "tail"]
     old: list[int]
     new: list[int]
     old_seconds: float
     new_seconds: float
     summary: str
     file: str = ""
+    unit: str = "s"  # of the two amounts; only a median or a tail can have another
+
+    @property
+    def is_slowdown(self) -> bool:
+        return self.unit in ("s", "") and self.new_seconds > self.old_seconds
 
 
 class Row(NamedTuple):
@@ -151,7 +159,7 @@ class Report(NamedTuple):
     def failed(self) -> bool:
         """Whether the report should fail a build."""
         failing = {"never": (), "error": ("error",), "warning": ("error", "warning")}.get(self.fail_on)
-        if self.fail_on == "slowdown" and self.notes:
+        if self.fail_on == "slowdown" and any(note.is_slowdown for note in self.notes):
             return True
         counted = (c for c in self.changes if not c.accepted and not (c.likely_noise and self.fail_on == "clear"))
         return bool(self.errors) or any(failing is None or change.severity in failing for change in counted)

@@ -10,7 +10,7 @@ import pytest
 PACKAGE = Path(__file__).parent.parent / "logdiff"
 LAYERS = [
     *("errors", "pcre", "files", "read", "run", "redact"),
-    *("mask", "config", "redaction", "report", "align", "judge", "learn", "explain"),
+    *("mask", "config", "redaction", "report", "align", "judge", "learn", "explain", "traffic"),
     *("comparison", "folders", "render", "api", "post", "golden", "review", "ci"),
     *("pytest_plugin", "cli", "__main__", "__init__"),
 ]

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from logdiff.config import Config, FailOn, Order, load_config
+from logdiff.config.settings import By
 from logdiff.errors import LogdiffError
 from logdiff.read.log import Log
 from logdiff.read.source import open_file
@@ -47,6 +48,11 @@ def rule_options(function: F) -> F:
 
 def comparison_options(function: F) -> F:
     return _together(
+        click.option(
+            "--by",
+            type=click.Choice(get_args(By)),
+            help="Compare lines, or messages if the runs had different traffic.  [default: line]",
+        ),
         click.option(
             "--order", type=click.Choice(get_args(Order)), help="When the order of lines counts.  [default: auto]"
         ),

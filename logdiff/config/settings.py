@@ -15,6 +15,7 @@ from logdiff.mask.rule import Rule, Tolerance
 from logdiff.mask.split import Splitter
 from logdiff.mask.structure import Forms
 
+By: TypeAlias = Literal["line", "message"]
 Order: TypeAlias = Literal["auto", "strict", "ignore"]
 FailOn: TypeAlias = Literal["slowdown", "change", "clear", "warning", "error", "never"]
 Machine: TypeAlias = tuple[str, tuple[str, ...], str]  # the home folder, the host's names and the user's
@@ -36,6 +37,7 @@ class Config(NamedTuple):
     hosts: tuple[str, ...] = ()
     checks: tuple[Check, ...] = ()
     machine: Machine | None = None
+    by: By = "line"
 
     @property
     def root(self) -> str:
@@ -72,6 +74,7 @@ class Config(NamedTuple):
         config = self._replace(
             user_rules=(*self.user_rules, *rules),
             disable=self.disable + table.strings("disable"),
+            by=cast(By, table.choice("by", get_args(By), self.by)),
             order=cast(Order, table.choice("order", get_args(Order), self.order)),
             tolerance=read_tolerance(table) or self.tolerance,
             ignore_fields=self.ignore_fields + table.strings("ignore-fields"),

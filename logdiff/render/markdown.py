@@ -87,7 +87,8 @@ def _remarks(report: Report) -> list[str]:
 
 
 def _notes(report: Report) -> list[str]:
-    return _listed("Slower", [f"{code(n.summary)} · {_where(n.file, n.old, n.new[-1:])}" for n in report.notes])
+    notes = [f"{code(n.summary)} · {_where(n.file, n.old, n.new[-1:])}" for n in report.notes]
+    return _listed(prose.notes_title(report.notes), notes)
 
 
 def _learned(report: Report) -> list[str]:

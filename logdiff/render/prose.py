@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from logdiff.render import Style
 from logdiff.render.evidence import HOW_TO_SETTLE, clear_changes, likely_noise
 from logdiff.render.terminal import Piece, paint
-from logdiff.report import Change, Report
+from logdiff.report import Change, Note, Report
 
 TOP_FINDINGS = 10
 _SHORT_REPORT_ROWS = 40
@@ -59,6 +59,10 @@ def size(change: Change) -> str:
     return count(lines, "line") if lines > 1 and change.kind not in ("repeated", "truncated") else ""
 
 
+def notes_title(notes: Iterable[Note]) -> str:
+    return "Slower" if all(note.is_slowdown for note in notes) else "Shifted"
+
+
 def opening(report: Report, style: Style) -> Iterator[str]:
     """A long report opens with its top findings."""
     clear = clear_changes(report)
@@ -94,7 +98,10 @@ def closing(report: Report, style: Style) -> Iterator[str]:
     for note in report.notes:
         yield paint(
             [
-                Piece(f"Slower at {note.file + ' ' * bool(note.file)}new:{note.new[-1]}", "warning"),
+                Piece(
+                    f"{notes_title([note])} at {note.file + ' ' * bool(note.file)}new:{note.new[-1]}",
+                    "warning",
+                ),
                 Piece(f"  {note.summary[:300]}"),
             ],
             style,

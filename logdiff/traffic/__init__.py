@@ -1,0 +1,1 @@
+"""Compare two logs of different traffic by their messages, where neither order nor values correspond."""

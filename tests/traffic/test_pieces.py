@@ -1,0 +1,65 @@
+"""A long log is read in pieces, and the cuts must not show."""
+
+import base64
+import random
+import tracemalloc
+
+import pytest
+
+import logdiff
+from logdiff.read import log
+from logdiff.render import FORMATS
+from logdiff.traffic import tally
+
+FILLER = [f"INFO served page {n} of the catalogue" for n in range(4000)]
+
+
+@pytest.fixture
+def cut_often(monkeypatch):
+    def cut():
+        monkeypatch.setattr(log, "BLOCK_BYTES", 1024)
+        monkeypatch.setattr(tally, "_EXCERPT_BYTES", 40_000)
+        monkeypatch.setattr(tally, "_LEAD_IN_BYTES", 4096)
+
+    return cut
+
+
+def test_the_changes_are_those_of_the_whole(by_message, service, cut_often):
+    logs = service(2000, 0), service(2000, 1, deployed=True)
+    whole = by_message(*logs).changes
+    cut_often()
+    assert by_message(*logs).changes == whole != []
+
+
+def test_a_secret_that_is_named_in_another_piece_stays_hidden(by_message, cut_often):
+    cut_often()
+    secret = "".join(["qZr", "Tk", "-vWp", "Lx_", "mNbH", "7c"])
+    steady = ["INFO sent with mode=plain"] * 50
+    bare = [f"ERROR could not use {secret} today", *[f"INFO sent with mode={secret}"] * 50]
+    report = by_message([*steady, *FILLER], [*bare, *steady, *FILLER, f"INFO password={secret}"], raw=True)
+    assert {"added", "changed"} <= {change.kind for change in report.changes}
+    assert not any(secret[:9] in report.render(format) for format in FORMATS)
+
+
+@pytest.mark.parametrize("before", range(1060, 1130, 10))
+def test_a_private_key_across_a_cut_stays_hidden(by_message, cut_often, before):
+    cut_often()
+    body = base64.encodebytes(random.Random(1).randbytes(1700)).decode().split()
+    begin, end = (f"-----{edge} RSA {'private'.upper()} KEY-----" for edge in ("BEGIN", "END"))
+    shown = by_message(FILLER, [*FILLER[:before], begin, *body, end, *FILLER[before:]], raw=True).render("json")
+    assert not any(line[:20] in shown for line in body)
+
+
+def test_memory_does_not_grow_with_the_lines(write, cut_often):
+    cut_often()
+
+    def peak(lines):
+        path = write("long.log", "".join(f"INFO job {n} took {n % 89}.5ms\n" for n in range(lines)))
+        tracemalloc.start()
+        logdiff.compare(path, path, by="message")
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    peak(100)
+    assert peak(20_000) < 1.5 * peak(4000)
