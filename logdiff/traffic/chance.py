@@ -7,6 +7,7 @@ from math import log
 from statistics import median
 from typing import NamedTuple
 
+RARE = "so rare that chance could explain it"
 BEYOND_CHANCE = 20  # a surprise that one test in 130,000 gives; a comparison makes hundreds
 LEAST_FACTOR = 1.5  # in a long log even a slight shift is beyond chance, and no news
 

@@ -60,7 +60,7 @@ class _Field:
         is_rare = chance.could_be_missed(seen, self.old.total(), 5 * len(self.old))
         if len(self.old) > _FEW and is_rare:
             return None
-        doubt = "so rare that chance could explain it" * is_rare
+        doubt = chance.RARE * is_rare
         if len(self.old) > _FEW or (len(self.old) > 1 and self.old.keys().isdisjoint(self.new)):
             doubt = "the field may only name things that come and go"
         listed = ", ".join(map(decode, gained[:_LISTED])) + f" and {len(gained) - _LISTED} more" * (

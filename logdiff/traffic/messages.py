@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -12,7 +13,8 @@ from logdiff.traffic.finding import Across, Finding, examples, joined
 from logdiff.traffic.tally import EXAMPLES
 from logdiff.traffic.templates import generalized
 
-_RARE = "so rare that chance could explain it"
+_IS_FRAME = re.compile(rb"(?:\t|  )at \S|  File \"|Caused by: ").search
+_DEEPEST_STACK = 100
 
 
 class Traffic:
@@ -55,7 +57,7 @@ class Traffic:
 
     def _doubt(self, seen: Share, other: Share) -> str:
         as_rare = bisect_right(self._totals, 2 * seen.lines)
-        return _RARE * bool(other.among and chance.could_be_missed(seen, other.among, as_rare))
+        return chance.RARE * bool(other.among and chance.could_be_missed(seen, other.among, as_rare))
 
 
 def _as_events(findings: list[Finding]) -> Iterator[Finding]:
@@ -71,9 +73,11 @@ def _as_events(findings: list[Finding]) -> Iterator[Finding]:
 
 def _continues(before: Finding, after: Finding) -> bool:
     above, below = (before.new or before.old)[0], (after.new or after.old)[0]
-    is_inside = below.line.startswith((b" ", b"\t", b"Traceback (", b"Caused by:"))
+    is_inside = below.line.startswith((b" ", b"\t", b"Traceback ("))
     ends_it = above.line[:1].isspace() and below.line[:1].isalpha() and before.counts == after.counts
-    return before.run == after.run and below.number == above.number + 1 and (is_inside or ends_it)
+    # The frames in between may be no news.
+    reach = _DEEPEST_STACK if _IS_FRAME(below.line) else int(is_inside or ends_it)
+    return before.run == after.run and below.number - above.number <= reach
 
 
 def _as_variants(findings: Iterator[Finding]) -> Iterator[Finding]:

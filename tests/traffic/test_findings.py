@@ -40,8 +40,7 @@ def test_two_samples_of_one_mix_give_no_clear_finding_in_19_of_20_seeds(by_messa
         return service(chance.randrange(1500, 2500), seed) + "".join(tail)
 
     reports = [by_message(sample(seed), sample(seed + 100)) for seed in range(20)]
-    assert sum(not report.notes
-    assert all(c.likely_noise for c in report.changes) for report in reports) >= 19
+    assert sum(not report.notes and all(c.likely_noise for c in report.changes) for report in reports) >= 19
 
 
 @pytest.mark.parametrize(("level", "is_noise"), [("INFO", True), ("WARN", False), ("ERROR", False)])
