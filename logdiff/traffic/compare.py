@@ -16,6 +16,7 @@ from logdiff.traffic.fields import field_findings
 from logdiff.traffic.finding import Across, Finding
 from logdiff.traffic.measurements import Drift, drifts
 from logdiff.traffic.messages import Traffic
+from logdiff.traffic.names import name_pattern
 from logdiff.traffic.tally import Census, Tally, census, merged
 from logdiff.traffic.templates import generalized
 
@@ -25,7 +26,8 @@ _MOST_NOTES = 10
 
 def compare_by_message(olds: Sequence[Log], news: Sequence[Log], config: Config, view: View) -> Report:
     logs = [*olds, *news]
-    counted = worker.each([partial(census, log, config.on_this_machine()) for log in logs], logs)
+    names = name_pattern(logs, config)
+    counted = worker.each([partial(census, log, config.on_this_machine(), names) for log in logs], logs)
     messages = _across(counted, len(olds))
     traffic = Traffic(messages)
     findings = [*traffic.findings(), *field_findings(messages, traffic.unrest)]
@@ -47,7 +49,7 @@ def compare_by_message(olds: Sequence[Log], news: Sequence[Log], config: Config,
         sum(tally.count > 0 for tally in side) for side in zip(*((m.olds[0], m.news[0]) for m in messages), strict=True)
     )
     remarks = (
-        ["Compared by message ({:,} → {:,} of them), so the lines are examples.".format(*sizes)] if messages else []
+        ["Compared {:,} old with {:,} new messages. The lines shown are examples.".format(*sizes)] if messages else []
     )
     return Report(
         counted[0].source,

@@ -29,8 +29,8 @@ def field_findings(messages: Sequence[Across], unrest: float) -> Iterator[Findin
     for message in messages:
         for place in sorted(message.olds[0].values.keys() & message.news[0].values.keys()):
             if finding := _Field(message, place).finding(unrest):
-                name, value = finding.edits[0].path, finding.edits[0].new
-                alike[name or message.template, value, finding.counts[0] > 0].append(finding)
+                lead = message.template.words[: place[0]][-1:], message.template.gaps[place[0]]
+                alike[lead, finding.edits[0].new, finding.counts[0] > 0].append(finding)
     return (joined(sorted(some, key=lambda finding: -finding.counts[1])) for some in alike.values())
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import NamedTuple, TypeAlias
 
@@ -16,6 +16,7 @@ from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Group
 from logdiff.read.log import Log
 from logdiff.report import Source
+from logdiff.traffic.names import blanked
 from logdiff.traffic.templates import ANY, VALUE, Template, generalized, template_of
 
 EXAMPLES = 20
@@ -52,14 +53,14 @@ class Values:
         if countless or self.are_countless or len(self.counts) > _MOST_VALUES:
             self.counts, self.examples, self.are_countless = Counter(), {}, True
 
-    def read(self, group: Group, span: Span) -> None:
+    def read(self, group: Group, span: Span, example: Callable[[int], Example]) -> None:
         if self.are_countless:
             return
         column = group.column(span)
         counts = Counter(column)
         start = group.lines.numbers[group.rows[0]]
         sooner = (value for value in counts if value not in self.examples or self.examples[value].number > start)
-        firsts = {value: _example(group, group.rows[column.index(value)]) for value in islice(sooner, _MOST_VALUES)}
+        firsts = {value: example(group.rows[column.index(value)]) for value in islice(sooner, _MOST_VALUES)}
         self.add(counts, firsts)
 
 
@@ -72,11 +73,11 @@ class Tally:
         self.values: dict[Place, Values] = defaultdict(Values)
         self.amounts: dict[Place, Amounts] = defaultdict(dict)
 
-    def read(self, template: Template, groups: Sequence[Group]) -> None:
+    def read(self, template: Template, groups: Sequence[Group], example: Callable[[int], Example]) -> None:
         self.count += sum(len(group.rows) for group in groups)
         if (known := len(self.examples)) < EXAMPLES:
             rows = sorted(chain.from_iterable(group.rows[:EXAMPLES] for group in groups))[: EXAMPLES - known]
-            self.examples += enumerate((_example(groups[0], row) for row in rows), known)
+            self.examples += enumerate(map(example, rows), known)
         places = [(place, nth) for place, word in enumerate(template.words) for nth in range(word.count(VALUE))]
         for group in groups:
             for place, span in zip(places, group.layout.values, strict=True):
@@ -84,7 +85,7 @@ class Tally:
                     sample = Group(group.lines, group.layout, group.rows[:: max(1, self.count // SAMPLE)]).column(span)
                     _add(self.amounts[place], Counter(map(_rounded, sample)), len(group.rows) / len(sample))
                 elif not span.placeholder:
-                    self.values[place].read(group, span)
+                    self.values[place].read(group, span, example)
 
     def absorb(self, other: Tally, variant: Template, whole: Template) -> None:
         self.count += other.count
@@ -109,19 +110,23 @@ class Census(NamedTuple):
     has_secrets: bool
 
 
-def census(log: Log, config: Config) -> Census:
+def census(log: Log, config: Config, names: str) -> Census:
+    """`names` is a pattern for the words to pass over."""
     splitter, dropped, has_secrets, room = config.splitter(), 0, False, _MOST_TEMPLATES
     tallies: dict[Template, Tally] = {}
     for excerpt, lead_in in excerpts(log):
-        table, found = splitter.split(excerpt), defaultdict(list)
-        has_secrets |= bool(table.fired)
+        secrets = splitter.redacted(excerpt.text) if names else None
+        table = splitter.split(excerpt._replace(text=blanked(secrets.text, names)) if secrets else excerpt)
+        has_secrets |= bool(table.fired or (secrets and secrets.fired))
+        example = partial(_example, excerpt.numbers, (secrets.text if secrets else table.lines.text).split(b"\n"))
+        found = defaultdict(list)
         for group in table.groups:
             rows = group.rows[bisect_left(group.rows, lead_in) :]
             dropped += len(rows) * bool(group.layout.dropped)
             if rows and not group.layout.is_silent:
                 found[template_of(group.layout.message)].append(Group(table.lines, group.layout, rows))
         for template, groups in found.items():
-            tallies.setdefault(template, Tally()).read(template, groups)
+            tallies.setdefault(template, Tally()).read(template, groups, example)
         if len(tallies) > room:
             tallies = merged(tallies, generalized(tallies))
             room = max(room, 2 * len(tallies))
@@ -149,8 +154,8 @@ def excerpts(log: Log) -> Iterator[tuple[Excerpt, int]]:
             texts.append(block.text)
 
 
-def _example(group: Group, row: int) -> Example:
-    return Example(group.lines.numbers[row], group.lines.line(row))
+def _example(numbers: Sequence[int], lines: Sequence[bytes], row: int) -> Example:
+    return Example(numbers[row], lines[row])
 
 
 def _add(amounts: Amounts, more: Mapping[tuple[str, float], float], weight: float = 1) -> None:

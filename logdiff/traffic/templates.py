@@ -35,13 +35,15 @@ class Template(NamedTuple):
         return self.words[place - 1] if place and {VALUE, ANY}.isdisjoint(self.words[place - 1]) else ""
 
     def has_key(self, place: int) -> bool:
-        return bool(self.name(place)) and self.gaps[place].startswith(("=", '":'))
+        """Whether the word is the whole value of a key."""
+        opens_a_sentence = self.gaps[place].endswith('"') and not self.gaps[place + 1].startswith('"')
+        return bool(self.name(place)) and self.gaps[place].startswith(("=", '":')) and not opens_a_sentence
 
 
 @lru_cache(8192)
 def template_of(message: Message) -> Template:
     """A message does not say whether a value had a space before it, so a value joins only a word that is cut short."""
-    pieces = [piece.replace(BARE, "").replace(VALUE, "?").replace(ANY, "?") for piece in message.pieces]
+    pieces = [piece.replace(BARE, "").replace(VALUE, "?") for piece in message.pieces]
     text = re.sub(rf"(?<=[^\W_]){VALUE}", f" {VALUE}", VALUE.join(pieces))
     text = re.sub(r"([.+*=#~-])\1+", r"\1", text)  # dots and rulers come in any length
     parts = _WORD.split(re.sub(rf"{VALUE}(?=[^\W_]|{VALUE})", f"{VALUE} ", text))
@@ -52,12 +54,12 @@ def generalized(templates: Iterable[Template], eagerly: bool = False) -> dict[Te
     """For each template, the one that stands for it. Eagerly, two words in a place are enough for a field."""
     alike = defaultdict(list)
     for template in templates:
-        alike[template.gaps, tuple(map(_verdict, template.words))].append(template)
+        alike[template.gaps, tuple(map(verdict, template.words))].append(template)
     return {member: whole for members in alike.values() for whole, some in _parted(members, eagerly) for member in some}
 
 
 @lru_cache(8192)
-def _verdict(word: str) -> str:
+def verdict(word: str) -> str:
     """A level or an outcome is never a field."""
     return word if OUTCOME_WORD.fullmatch(word) or _IS_VERDICT(word) else ""
 
@@ -82,8 +84,10 @@ def _parted(templates: list[Template], eagerly: bool) -> Iterator[tuple[Template
 
 def _wording(shared: Template, varying: dict[int, set[str]], eagerly: bool) -> list[int]:
     """The places whose words tell one message from another."""
-    if not any(word[0].isalpha() and not _verdict(word) for word in shared.words):
+    if not any(word[0].isalpha() and not verdict(word) for word in shared.words):
         return list(varying)
+    if titles := [at for at in varying if shared.has_key(at) and shared.name(at).lower() in _MESSAGE_KEYS]:
+        return titles
     plain = [place for place, words in varying.items() if not _holds_names(shared, place, words)]
     least = _BESIDE_ANOTHER if len(plain) > 1 else 2 if eagerly else _ANYWHERE
 
@@ -103,7 +107,7 @@ def _beside(place: int) -> list[tuple[int, int]]:
 def _holds_names(shared: Template, place: int, words: set[str]) -> bool:
     name = shared.name(place).lower()
     if ANY in words or shared.has_key(place):
-        return ANY in words or name not in _MESSAGE_KEYS
+        return True
     announced = name in _BEFORE_A_NAME or (name in _PREPOSITIONS and len(words) >= _AFTER_A_PREPOSITION)
     return _mostly(map(_IS_NAME, words), words) or (announced and not _mostly(map(_IS_VERB, words), words))
 

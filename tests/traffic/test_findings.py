@@ -128,3 +128,9 @@ def test_an_empty_side(by_message):
     assert told(by_message("", "")) == []
     assert told(by_message("", "a b\n")) == [("added", "new (0 → 1)", False)]
     assert told(by_message("a b\n", "")) == [("removed", "gone (1 → 0)", False)]
+
+
+@pytest.mark.parametrize("form", ["level=info event={} n=1", '{{"event": "{}"}}'])
+def test_the_name_of_an_event_is_no_field(by_message, form):
+    old = [form.format(name) for name in names(250, 1)] * 3
+    assert told(by_message(old, [*old, *[form.format("sold_out")] * 40])) == [("added", "new (0 → 40)", False)]

@@ -7,9 +7,10 @@ import tracemalloc
 import pytest
 
 import logdiff
+from logdiff.config import Config
 from logdiff.read import log
 from logdiff.render import FORMATS
-from logdiff.traffic import tally
+from logdiff.traffic import names, tally
 
 FILLER = [f"INFO served page {n} of the catalogue" for n in range(4000)]
 
@@ -63,3 +64,22 @@ def test_memory_does_not_grow_with_the_lines(write, cut_often):
 
     peak(100)
     assert peak(20_000) < 1.5 * peak(4000)
+
+
+def test_names_that_are_blanked_in_a_long_log_hide_nothing_else(by_message, monkeypatch):
+    chance = random.Random(1)
+    secret = "".join(["qZr", "TkvWp", "LxmNbH"])
+
+    def run(*more):
+        forms = ["INFO user {} signed in", "INFO mail queued for {}", "INFO sync owner={} mode=quick", *more]
+        return [form.format("".join(chance.choices("abcdefgh", k=9))) for form in forms * 200]
+
+    more = ["INFO mail queued for none", "INFO sync owner={} mode=full", f"INFO user {{}} signed in, password={secret}"]
+    logs = run(), run(*more)
+    whole = by_message(*logs)
+    monkeypatch.setattr(names, "_WORTH_IT_BYTES", 0)
+    blanked = by_message(*logs)
+    assert names.name_pattern([log.Log("new", "\n".join(logs[0]).encode())], Config()).count("\\K") == 3
+    assert [(c.kind, c.new[0]) for c in blanked.changes] == [(c.kind, c.new[0]) for c in whole.changes]
+    assert {logs[1][3], logs[1][4]} <= {change.new_text[0] for change in blanked.changes}
+    assert secret not in blanked.render("json")

@@ -19,7 +19,7 @@ function drawRow(row) {
   if (kind === "file") return element("h2", "file", content.remark);
   if (kind === "end") return element("p", "end", `End of ${content.remark} in this report`);
   if (kind !== "notice") return element("div", `row ${kind}`, drawSide(row, "old"), drawSide(row, "new"));
-  if (!finding) return element("div", "notice warning", element("b", "kind", "slower"), content.remark);
+  if (!finding) return element("div", "notice warning", element("b", "kind", "note"), content.remark);
   return element("div", `notice ${finding.kind}`, element("b", "kind", finding.kind), finding.content.text);
 }
 
