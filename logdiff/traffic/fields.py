@@ -47,9 +47,12 @@ class _Field:
             return None
         if _SAYS_WHO(self.name) or all(map(_IS_ADDRESS, self.old)):  # who came is the traffic itself
             return None
-        if self.old.total() < _LINES_PER_VALUE * len(self.old):
-            return None
         gain = self._gain()
+        if self.old.total() < _LINES_PER_VALUE * len(self.old):
+            # A few bare words may well be different messages, so a new one is never passed over.
+            values = self.old | self.new
+            is_wording = "=" not in self.label and len(values) <= _FEW and all(map(bytes.isalpha, values))
+            return gain._replace(doubt=chance.RARE) if gain and is_wording else None
         return gain if gain and not gain.doubt else self._shift(unrest) or gain
 
     def _gain(self) -> Finding | None:

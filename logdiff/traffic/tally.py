@@ -80,7 +80,7 @@ class Tally:
             self.examples += enumerate(map(example, rows), known)
         places = [(place, nth) for place, word in enumerate(template.words) for nth in range(word.count(VALUE))]
         for group in groups:
-            for place, span in zip(places, group.layout.values, strict=True):
+            for place, span in zip(places, group.layout.values[-len(places) :], strict=True):
                 if span.kind in _MEASURED:
                     sample = Group(group.lines, group.layout, group.rows[:: max(1, self.count // SAMPLE)]).column(span)
                     _add(self.amounts[place], Counter(map(_rounded, sample)), len(group.rows) / len(sample))
@@ -118,7 +118,9 @@ def census(log: Log, config: Config, names: str) -> Census:
         secrets = splitter.redacted(excerpt.text) if names else None
         table = splitter.split(excerpt._replace(text=blanked(secrets.text, names)) if secrets else excerpt)
         has_secrets |= bool(table.fired or (secrets and secrets.fired))
-        example = partial(_example, excerpt.numbers, (secrets.text if secrets else table.lines.text).split(b"\n"))
+        example = partial(
+            _example, excerpt.numbers, secrets.text.split(b"\n").__getitem__ if secrets else table.lines.line
+        )
         found = defaultdict(list)
         for group in table.groups:
             rows = group.rows[bisect_left(group.rows, lead_in) :]
@@ -154,8 +156,8 @@ def excerpts(log: Log) -> Iterator[tuple[Excerpt, int]]:
             texts.append(block.text)
 
 
-def _example(numbers: Sequence[int], lines: Sequence[bytes], row: int) -> Example:
-    return Example(numbers[row], lines[row])
+def _example(numbers: Sequence[int], line: Callable[[int], bytes], row: int) -> Example:
+    return Example(numbers[row], line(row))
 
 
 def _add(amounts: Amounts, more: Mapping[tuple[str, float], float], weight: float = 1) -> None:

@@ -45,6 +45,7 @@ def template_of(message: Message) -> Template:
     """A message does not say whether a value had a space before it, so a value joins only a word that is cut short."""
     pieces = [piece.replace(BARE, "").replace(VALUE, "?") for piece in message.pieces]
     text = re.sub(rf"(?<=[^\W_]){VALUE}", f" {VALUE}", VALUE.join(pieces))
+    text = re.sub(rf"^(\[?)(?:{VALUE}[-:./])+(?={VALUE})", r"\1", text)  # an unpadded clock splits in several ways
     text = re.sub(r"([.+*=#~-])\1+", r"\1", text)  # dots and rulers come in any length
     parts = _WORD.split(re.sub(rf"{VALUE}(?=[^\W_]|{VALUE})", f"{VALUE} ", text))
     return Template(tuple(parts[1::2]), tuple(gap.replace(" ", "") for gap in parts[::2]))

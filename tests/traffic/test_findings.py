@@ -134,3 +134,14 @@ def test_an_empty_side(by_message):
 def test_the_name_of_an_event_is_no_field(by_message, form):
     old = [form.format(name) for name in names(250, 1)] * 3
     assert told(by_message(old, [*old, *[form.format("sold_out")] * 40])) == [("added", "new (0 → 40)", False)]
+
+
+def test_a_rare_message_that_differs_from_others_in_one_word_is_listed(by_message):
+    old = [*STEADY, *(f"INFO action {word} done" for word in ("boot", "halt", "wait", "mount", "probe", "scan"))]
+    [change] = by_message(old, [*old, "INFO action wipe done"]).changes
+    assert change.new_text == ["INFO action wipe done"]
+
+
+def test_a_clock_without_padding_makes_no_new_message(by_message):
+    old, new = ([f"20260301-22:15:35:{ms}|steps|counted {ms}" for ms in span] for span in (range(99), range(100, 199)))
+    assert told(by_message(old, new)) == []
