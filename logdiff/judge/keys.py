@@ -14,6 +14,7 @@ from logdiff.judge.columns import header_columns
 from logdiff.mask import golden
 from logdiff.mask.message import Field, Layout, Span, decode
 from logdiff.mask.placeholders import WILDCARD
+from logdiff.mask.rule import SECRET
 from logdiff.mask.structure import Forms
 from logdiff.mask.table import Group, Revision, Rows, Table, gathered
 from logdiff.mask.visible import visible
@@ -55,7 +56,7 @@ def unsettled_fields(old: Table, new: Table) -> set[Field]:
         for slot in range(len(message.pieces) - 1):
             spans = [group.layout.values[slot] for side in groups for group in side]
             field = Field(message, slot)
-            is_plain = all(span.kind == "plain" for span in spans)
+            is_plain = all(span.kind == "plain" or span.rule == golden.RULE for span in spans)
             if is_plain and _shared(old.values_of(field), new.values_of(field)) * 2 < lines:
                 found.add(field)
     return found
@@ -109,9 +110,10 @@ class Unifier:
         surplus = Counter(map(self.keys[1].__getitem__, news))
         surplus.subtract(map(self.keys[0].__getitem__, olds))
         free = [row for row in news if surplus[self.keys[1][row]] > 0]
-        with_word: dict[str, dict[int, None]] = {"": dict.fromkeys(free)}
+        words = {row: {"", *_WORD.findall(" ".join(_views(new, row)))} for row in free}
+        with_word: dict[str, dict[int, None]] = {"": {}}
         for row in free:
-            for word in set(_WORD.findall(new.text(row))):
+            for word in words[row]:
                 with_word.setdefault(word, {})[row] = None
         stored = [row for row in olds if surplus[self.keys[0][row]] < 0 and _is_open(old.layout(row), new)]
         for row in sorted(stored, key=lambda row: -len(old.text(row).replace(WILDCARD, ""))):
@@ -122,7 +124,7 @@ class Unifier:
                 if pattern and fits(pattern, new, other):
                     surplus[self.keys[1][other]] -= 1
                     self.keys[1][other] = self.keys[0][row]
-                    for word in {"", *_WORD.findall(new.text(other))}:
+                    for word in words[other]:
                         del with_word[word][other]
                     break
 
@@ -153,10 +155,14 @@ class Unifier:
 
 
 def fits(pattern: re.Pattern[str], table: Table, row: int) -> bool:
-    """Whether the line matches as it is normalized, or with its own values."""
+    return any(map(pattern.fullmatch, _views(table, row)))
+
+
+def _views(table: Table, row: int) -> Iterator[str]:
+    """The line as it is normalized, and with its own values."""
     layout = table.layout(row)
     unmasked = layout.with_values({slot: span.kept() for slot, span in enumerate(layout.values)})
-    return any(pattern.fullmatch(visible(table.text(row, view))) for view in (layout, unmasked))
+    return (visible(table.text(row, view)) for view in (layout, unmasked))
 
 
 def _is_open(layout: Layout, new: Table) -> bool:
@@ -177,13 +183,24 @@ def pieces_of(table: Table, row: int) -> list[str | Span]:
             else:
                 pieces += [text, span]
                 text = ""
-    return [*pieces, text + decode(line[done:])]
+    pieces.append(text + decode(line[done:]))
+    return list(_in_format_1(pieces)) if table.lines.golden == 1 else pieces
+
+
+def _in_format_1(pieces: Sequence[str | Span]) -> Iterator[str | Span]:
+    """Its placeholders stand for more, and what it holds as a secret may be none by today's rules."""
+    secret = Span(0, 0, "noise", golden.FORMAT_1_RULE, SECRET)
+    for piece in pieces:
+        if isinstance(piece, str):
+            yield from (secret if part == SECRET else part for part in re.split(f"({SECRET})", piece))
+        else:
+            yield piece._replace(rule=golden.FORMAT_1_RULE)
 
 
 def _whole_words(pieces: Sequence[str | Span]) -> Iterator[str]:
     """The words that a line which fits must have. One that touches a placeholder may be part of a longer word."""
     for index, piece in enumerate(pieces):
         if isinstance(piece, str):
-            for word in re.finditer(r"(?<!\w)[^\W\d]+(?!\w)", piece):
-                if (word.start() or not index) and (word.end() < len(piece) or index == len(pieces) - 1):
+            for word in _WORD.finditer(visible(piece)):
+                if (word.start() or not index) and (word.end() < len(word.string) or index == len(pieces) - 1):
                     yield word[0]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from logdiff.errors import LogdiffError
 from logdiff.mask.message import Span, decode
-from logdiff.mask.placeholders import FORMS, WILDCARD
+from logdiff.mask.placeholders import FORMAT_1_FORMS, FORMS, WILDCARD
 from logdiff.mask.rule import PLACEHOLDER, SECRET, USER, Kind, Rule
 from logdiff.mask.shapes import without_digits
 from logdiff.mask.visible import visible
@@ -16,6 +16,7 @@ VERSION = 2
 HEADER = f"# logdiff golden {VERSION}"
 LESSON = "# learned: "  # starts a line of the header that holds a rule
 RULE = "golden"  # stands for the rule of a placeholder that was read from a file
+FORMAT_1_RULE = "golden-1"  # the same, for `pattern_of`, if the file is in format 1
 
 TAGGED = re.compile(r"(<[A-Z][A-Z0-9_]*)#(\d+)>")
 DISTANCE = re.compile(r"‹([-+]\d+)s›")
@@ -24,7 +25,8 @@ _TAG = r"#\d+|\.N\+?|=0(?:\.0)?|~\d+"
 _BEFORE_POSITION = (r"\w[:(]", r":\[", "line ", "#L", "L#", " @ ", r"a\$", '[oe]":', '[oe]": ')
 _POSITION = rf"(?:{'|'.join(f'(?<={before})' for before in _BEFORE_POSITION)})N\b(?!/)"
 _SYNTAX = rf"(?:\dx(?=<ADDR|<OFFSET))?(<[A-Z][A-Z0-9_]*)({_TAG})?>|{_POSITION}|(?<![^ >])N(?= ?\||  |\t|: |$)"
-_TOKEN = re.compile(rf"‹(?:{PLACEHOLDER[:-1]}[^ >]*>|N)›|‹[-+]\d+s›|{_SYNTAX}".encode())
+_TOKEN = re.compile(rf"‹(?:{PLACEHOLDER[:-1]}[^ >]*>|N|‹)›|‹[-+]\d+s›|{_SYNTAX}".encode())
+_OPENING = "‹‹›"  # the log's own ‹
 _SPELLED = re.compile(r"‹U\+([0-9A-F]{4,6})›|␍")
 
 
@@ -49,13 +51,14 @@ def version(header: Sequence[str]) -> int:
 
 
 def unspelled(text: bytes) -> bytes:
-    """With the invisible characters that the file spells out."""
+    """With the invisible characters that the file spells out. Format 1 had no other use for the signs ‹ and ›."""
 
     def character(found: re.Match[str]) -> str:
         code = int(found[1], 16) if found[1] else ord("\r")
         return chr(code) if code != ord("\n") and (code < 0xD800 or 0xDFFF < code <= 0x10FFFF) else found[0]
 
-    return _SPELLED.sub(character, decode(text)).encode()
+    plain = _SPELLED.sub(character, decode(text))
+    return (plain if text.startswith(HEADER.encode()) else plain.replace("‹", _OPENING)).encode()
 
 
 class Syntax:
@@ -92,7 +95,7 @@ class Syntax:
             return re.sub(r"<.*|N$", r"‹\g<0>›", found[0]) if is_syntax else found[0]
 
         if not text.isascii():
-            text = re.sub("[‹␍]", lambda found: f"‹U+{ord(found[0]):04X}›", text)
+            text = text.replace("‹", _OPENING).replace("␍", "‹U+240D›")
         return visible(re.sub(_SYNTAX, literal, text) if "<" in text or "N" in text else text)
 
     def _kind(self, name: str, tag: str) -> Kind:
@@ -121,7 +124,10 @@ def pattern_of(pieces: Sequence[str | Span]) -> re.Pattern[str]:
         if name == WILDCARD:
             return ".*?"
         form = r"\d+(?:[:,.-] ?\d+)*" if name == "N" else FORMS.get(name, "(?!)")
-        return f"{'0x' * (name != piece.placeholder)}(?:{re.escape(name)}|{form})"
+        if piece.rule == FORMAT_1_RULE and name in FORMAT_1_FORMS:
+            form += f"|{FORMAT_1_FORMS[name]}"
+        # A value that was only masked when the file was written may be redacted by now.
+        return f"{'0x' * (name != piece.placeholder)}(?:{re.escape(name)}|{SECRET}|{form})"
 
     indent = re.match(r"[ \t]*(?=\S)", pieces[0]) if isinstance(pieces[0], str) else None
     # Once the text after a wildcard is found, no later place for it need be tried.

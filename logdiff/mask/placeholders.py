@@ -10,7 +10,7 @@ _PRESENT = r"(?!(?i:none|null|undefined|unknown|missing|0+)\b)"
 _DATE = rf"(?:(?:[A-Z][a-z]{{2,8}},? )?(?:\d{{1,4}}[-/. ]?|{MONTH}[-/ ] ?){{2,3}}[T_ :,-]{{1,2}})"
 
 FORMS = {
-    "<TIMESTAMP>": rf"{_DATE}?{CLOCK}{ZONE}(?: 20\d\d\b)?|(?:1[4-9]|20)\d{{8,17}}(?:\.\d+)?",
+    "<TIMESTAMP>": rf"{_DATE}?{CLOCK}{ZONE}(?: 20\d\d\b)?|(?:1[4-9]|20)\d{{8,17}}(?:\.\d+)?|\d{{8}}[-_T]\d{{6}}Z?",
     "<DATE>": r"\d{4}[-/.]?\d\d[-/.]?\d\d",
     "<ELAPSED>": rf" *{NUMBER}",
     "<DURATION>": rf"{DURATION}|\d+(?::\d\d){{1,2}}(?:\.\d+)?",
@@ -29,4 +29,11 @@ FORMS = {
     "<TMP>": rf"{_PRESENT}\w{{4,32}}|[1-9]\d+",
     "<PORT>": r"(?:3(?:27[7-9]\d|276[89]|2[89]\d\d|[3-9]\d{3})|[45]\d{4}|6[0-4]\d{3}|65[0-5]\d\d)",
     "<SECRET>": r"\*{3,}|\[MASKED\]|\[secure\]",
+}
+
+# The rules that wrote format 1 took more for these.
+FORMAT_1_FORMS = {
+    "<SECRET>": rf"{_PRESENT}\S{{1,256}}",
+    "<TID>": rf"{_PRESENT}\w+",
+    "<TMP>": rf"{_PRESENT}[\w.-]{{4,64}}",
 }
