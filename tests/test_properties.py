@@ -61,6 +61,29 @@ def test_altering_any_word_that_no_rule_claims_is_reported(case):
         assert any(number in change.new for change in found), altered[number - 1]
 
 
+# Lines whose value looks like noise, and the values to draw from.
+LOOKALIKES = [
+    ("the pool's idle timeout is set to {} seconds", [5, 30, 120, 600]),
+    ("accounts stay locked for {} minutes", [5, 15, 60, 240]),
+    ("uploads are limited to {} MB/s", [10, 50, 200, 1000]),
+    ("trial for acme ends 2031-01-{}T00:00:00Z", range(10, 29)),
+    ("certificate is valid until Jun {} 12:00:00 2031 GMT", range(10, 29)),
+    ("18:36:30 INFO {} critical vulnerabilities", range(40)),
+    ("about to process {} new orders", range(1001, 9000, 7)),
+]
+
+
+@each_case
+def test_altering_a_setting_a_date_or_a_count_is_reported(case):
+    lines = [line.original for line in traced(case / "base1.log")]
+    chance = random.Random(case.name)
+    for template, values in chance.sample(LOOKALIKES, 3):
+        at = chance.randrange(len(lines))
+        old, new = ("\n".join([*lines[:at], template.format(v), *lines[at:]]) for v in chance.sample(values, 2))
+        found = logdiff.compare(old, new).changes
+        assert any(at + 1 in change.new and not change.likely_noise for change in found), template
+
+
 @each_case
 def test_no_line_is_reported_twice(case):
     report = logdiff.compare(case / "base1.log", case / "changed.log")

@@ -154,15 +154,15 @@ class Unifier:
             i, j = i + 1, j + 1
 
 
-def fits(pattern: re.Pattern[str], table: Table, row: int) -> bool:
-    return any(map(pattern.fullmatch, _views(table, row)))
+def fits(pattern: golden.LinePattern, table: Table, row: int) -> bool:
+    return pattern.fits(*_views(table, row))
 
 
-def _views(table: Table, row: int) -> Iterator[str]:
+def _views(table: Table, row: int) -> list[str]:
     """The line as it is normalized, and with its own values."""
     layout = table.layout(row)
     unmasked = layout.with_values({slot: span.kept() for slot, span in enumerate(layout.values)})
-    return (visible(table.text(row, view)) for view in (layout, unmasked))
+    return [visible(table.text(row, view)) for view in (layout, unmasked)]
 
 
 def _is_open(layout: Layout, new: Table) -> bool:
@@ -178,10 +178,11 @@ def pieces_of(table: Table, row: int) -> list[str | Span]:
         if span.placeholder or span.kind == "spelling":
             text += decode(line[done : span.start])
             done = span.end
-            if span.kind == "spelling":
+            is_escape = span.rule == golden.RULE and decode(line[span.start : span.end]) == "‹"
+            if span.kind == "spelling" and not is_escape:
                 text += span.placeholder
             else:
-                pieces += [text, span]
+                pieces += [text, golden.ESCAPE if is_escape else span]
                 text = ""
     pieces.append(text + decode(line[done:]))
     return list(_in_format_1(pieces)) if table.lines.golden == 1 else pieces
@@ -194,7 +195,7 @@ def _in_format_1(pieces: Sequence[str | Span]) -> Iterator[str | Span]:
         if isinstance(piece, str):
             yield from (secret if part == SECRET else part for part in re.split(f"({SECRET})", piece))
         else:
-            yield piece._replace(rule=golden.FORMAT_1_RULE)
+            yield piece._replace(rule=golden.FORMAT_1_RULE) if piece.placeholder else piece
 
 
 def _whole_words(pieces: Sequence[str | Span]) -> Iterator[str]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from logdiff.errors import LogdiffError
 from logdiff.mask.message import Span, decode
@@ -17,6 +18,7 @@ HEADER = f"# logdiff golden {VERSION}"
 LESSON = "# learned: "  # starts a line of the header that holds a rule
 RULE = "golden"  # stands for the rule of a placeholder that was read from a file
 FORMAT_1_RULE = "golden-1"  # the same, for `pattern_of`, if the file is in format 1
+ESCAPE = Span(0, 0, "spelling", RULE)  # for `pattern_of`: the text that follows only looks like syntax
 
 TAGGED = re.compile(r"(<[A-Z][A-Z0-9_]*)#(\d+)>")
 DISTANCE = re.compile(r"‹([-+]\d+)s›")
@@ -114,12 +116,24 @@ class Syntax:
         )
 
 
-def pattern_of(pieces: Sequence[str | Span]) -> re.Pattern[str]:
+class LinePattern(NamedTuple):
+    regex: re.Pattern[str]
+    escapes: int
+
+    def fits(self, normalized: str, own: str) -> bool:
+        """Escaped text is the log's own, so a masked value cannot stand in for it."""
+        has_them = not self.escapes or len(re.findall(f"‹|{_SYNTAX}", own)) >= self.escapes
+        return bool((has_them and self.regex.fullmatch(normalized)) or self.regex.fullmatch(own))
+
+
+def pattern_of(pieces: Sequence[str | Span]) -> LinePattern:
     """Matches the lines that a golden line stands for, masked or not, whatever rules are in force."""
 
     def part(piece: str | Span) -> str:
         if isinstance(piece, str):
             return re.sub(r"(?:\\[ \t])+", r"[ \\t]*+", re.escape(visible(piece)))
+        if piece == ESCAPE:
+            return ""
         name = piece.placeholder.removeprefix("0x")
         if name == WILDCARD:
             return ".*?"
@@ -134,4 +148,5 @@ def pattern_of(pieces: Sequence[str | Span]) -> re.Pattern[str]:
     first, *rest = "".join(map(part, pieces)).split(".*?")
     middle = "".join(f"(?>.*?{each})" for each in rest[:-1])
     last = "".join(f".*?{each}" for each in rest[-1:])
-    return re.compile((f"(?={indent[0]}\\S)" if indent else "") + first + middle + last)
+    start = f"(?={indent[0]}\\S)" if indent else ""
+    return LinePattern(re.compile(start + first + middle + last), pieces.count(ESCAPE))
