@@ -41,8 +41,8 @@ def test_a_run_that_ends_another_way_teaches_nothing_and_the_report_says_so(firs
     assert why in str(report)
 
 
-def test_a_crash_in_the_first_old_run_hides_no_crash():
-    assert logdiff.compare(CRASH, CRASH, baseline=[WHOLE]).remarks
+def test_the_report_says_so_too_if_the_first_old_run_is_the_one_that_crashed():
+    assert "ends in another way" in str(logdiff.compare(CRASH, CRASH, baseline=[WHOLE]))
 
 
 def test_the_other_runs_still_teach():
