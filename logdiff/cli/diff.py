@@ -7,7 +7,7 @@ import click
 
 from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import LOG, comparison_options, make_config, open_logs, output_options, rule_options
-from logdiff.cli.output import Output, before_after_option
+from logdiff.cli.output import Output, report_options
 from logdiff.comparison import compare_logs
 from logdiff.read.source import are_folders
 from logdiff.render import FORMATS, render, view_for
@@ -20,7 +20,7 @@ from logdiff.report import View
 @click.option("--baseline", multiple=True, type=LOG, metavar="RERUN", help="Another run of the old code. Repeatable.")
 @click.option("--rerun", multiple=True, type=LOG, metavar="RERUN", help="Another run of the new code. Repeatable.")
 @click.option("-f", "--format", "format_name", type=click.Choice(FORMATS), default="text", help="The report's format.")
-@before_after_option
+@report_options
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
 @click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.  [default: 3]")
 @comparison_options
@@ -54,6 +54,8 @@ def command(
     only, scheduler = options.pop("only"), options.pop("scheduler")
     config = make_config(options)
     view = view_for(format_name, View(context, raw))
+    if output.style.quiet:
+        view = view._replace(rows=0)
     if are_folders([PurePath(path) if path != "-" else path for path in paths]):
         from logdiff.cli.folders import dask_executor, progress_bar
         from logdiff.folders.compare import compare_folders

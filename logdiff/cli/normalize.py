@@ -1,8 +1,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from io import BufferedIOBase
+from itertools import chain
+from typing import Any, cast
 
 import click
 
@@ -22,34 +24,52 @@ from logdiff.render.terminal import Piece, paint
 
 
 @click.command("normalize")
-@click.argument("files", nargs=-1, required=True, type=LOG, metavar="FILE...")
+@click.argument("files", nargs=-1, type=LOG, metavar="FILE...")
 @click.option("--explain", is_flag=True, help="Show what each rule masked in each line.")
 @click.option("--golden", is_flag=True, help="Print the golden format, which keeps identity and threads.")
 @click.option("--in-place", is_flag=True, help="Rewrite the files in the golden format, if Git can restore them.")
 @click.option("--force", is_flag=True, help="With --in-place, rewrite them even if it cannot.")
+@click.option("--follow", is_flag=True, help="Write each line as it comes, by the rules that need only that line.")
 @rule_options
 @output_options
-def command(files: tuple[str, ...], explain: bool, golden: bool, in_place: bool, force: bool, **options: Any) -> int:
+def command(
+    files: tuple[str, ...], explain: bool, golden: bool, in_place: bool, force: bool, follow: bool, **options: Any
+) -> int:
     """Print logs with their noise masked.
 
     \b
     Examples:
       logdiff normalize run.log
       logdiff normalize --explain --mask 'lease=(\\w+)' run.log
+      tail -f server.log | logdiff normalize --follow
     """
+    if not files and not follow:
+        raise click.UsageError("Missing argument 'FILE...'.")
     output = Output(options, files)
     config = make_config(options)
     if explain and (golden or in_place):
         raise click.UsageError("--explain goes with neither --golden nor --in-place.")
+    if follow:
+        if explain or golden or in_place or output.path or len(files) > 1:
+            raise click.UsageError("--follow reads one log, and goes with none of --explain, --golden, --in-place, -o.")
+        output.stream(_plain(_followed(files[0] if files else "-", config), output.style))
+        return SAME
     if in_place:
         return max(_rewrite(path, config, force) for path in files)
     if golden:
         output.write(record(log, config) for log in open_logs(files, config))
         return SAME
-    logs = open_logs(files, config)
-    write = _explained if explain else _plain
-    output.write(piece for log in logs for piece in write(config.splitter().split(Excerpt.whole(log)), output.style))
+    tables = (config.splitter().split(Excerpt.whole(log)) for log in open_logs(files, config))
+    texts = (_explained(t, output.style) if explain else _plain(t.normalized(), output.style) for t in tables)
+    output.write(chain.from_iterable(texts))
     return SAME
+
+
+def _followed(path: str, config: Config) -> Iterator[str]:
+    from logdiff.cli.follow import follow
+
+    with click.open_file(path, "rb") as stream:
+        yield from follow(cast(BufferedIOBase, stream), "(stdin)" if path == "-" else path, config)
 
 
 def _rewrite(path: str, config: Config, force: bool) -> int:
@@ -65,8 +85,8 @@ def _rewrite(path: str, config: Config, force: bool) -> int:
     return DIFFERENT if rewritten and "PRE_COMMIT" in os.environ else SAME
 
 
-def _plain(table: Table, style: Style) -> Iterator[str]:
-    for text in table.normalized():
+def _plain(texts: Iterable[str], style: Style) -> Iterator[str]:
+    for text in texts:
         yield "\n".join(map(visible, text.split("\n"))) if style.terminal else text
 
 

@@ -12,15 +12,25 @@ from typing import Any
 
 import click
 
+from logdiff.cli.options import F
 from logdiff.cli.overwrite import GOLDEN_START, refuse_to_overwrite
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.post.job_log import write_inert
 from logdiff.render import Style
 
-before_after_option = click.option(
+_before_after = click.option(
     "--before-after", is_flag=True, help="With --format markdown: two short blocks for a pull request's description."
 )
+_quiet = click.option("-q", "--quiet", is_flag=True, help="Print only the verdict.")
+_verbose = click.option("-v", "--verbose", is_flag=True, help="Also say what was ignored and learned.")
+
+
+def report_options(function: F) -> F:
+    return _before_after(_quiet(_verbose(function)))
+
+
+before_after_option = report_options
 
 
 class Output:
@@ -39,6 +49,9 @@ class Output:
         before_after = options.pop("before_after", False)
         if before_after and format_name != "markdown":
             raise LogdiffError("--before-after needs --format markdown")
+        verbose, quiet = options.pop("verbose", False), options.pop("quiet", False)
+        if quiet and (verbose or format_name != "text"):
+            raise LogdiffError("--quiet prints only the verdict, so it goes with neither --verbose nor --format")
         path = options.pop("output")
         self.path: str | None = None if path == "-" else path
         self.paths = [*filter(None, [self.path]), *also]
@@ -47,7 +60,8 @@ class Output:
         size = os.get_terminal_size(sys.stdout.fileno()) if terminal else os.terminal_size((0, 0))
         wanted = os.environ.get("COLUMNS", "")
         width = options.pop("width") or (int(wanted) if wanted.isdecimal() else 0) or size.columns or Style().width
-        self.style = Style(_colour(options.pop("color"), terminal, bool(self.path)), width, terminal, before_after)
+        colour = _colour(options.pop("color"), terminal, bool(self.path))
+        self.style = Style(colour, width, terminal, before_after, verbose, quiet)
         self._screen = 0 if options.pop("no_pager") or os.environ.get("TERM") == "dumb" else size.lines
 
     def write(self, text: Iterable[str]) -> None:
@@ -58,13 +72,22 @@ class Output:
                 refuse_to_overwrite([self.path])
             write_atomically(self.path, chain([first], pieces))
             return
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            # A terminal knows its encoding. A program at the other end of a pipe gets UTF-8 in every locale.
-            sys.stdout.reconfigure(encoding=None if self.style.terminal else "utf-8", errors="backslashreplace")
+        self._set_encoding()
         start = list(islice(pieces, self._screen))
         rows = sum(len(line) // self.style.width + 1 for piece in start for line in piece.splitlines())
         if not (self._screen and rows >= self._screen and _page(chain(start, pieces))):
             write_inert(chain(start, pieces), self._format_name)
+
+    def stream(self, text: Iterable[str]) -> None:
+        """Write each line to standard output as soon as it comes."""
+        self._set_encoding(line_buffering=True)
+        write_inert(text, self._format_name)
+
+    def _set_encoding(self, line_buffering: bool | None = None) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A terminal knows its encoding. A program at the other end of a pipe gets UTF-8 in every locale.
+            encoding = None if self.style.terminal else "utf-8"
+            sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace", line_buffering=line_buffering)
 
 
 def _colour(choice: str, terminal: bool, to_file: bool) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from itertools import chain
 
 from logdiff.explain.fields import field_edits
 from logdiff.explain.finding import Finding
 from logdiff.explain.lines import Shown
-from logdiff.judge import severity
+from logdiff.explain.weights import severity_of
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Verdict
 from logdiff.report import Change, Edit
@@ -48,14 +49,14 @@ class Wording:
             (self.judgement.new, self.new, lead_new[0]) if lead_new else (self.judgement.old, self.old, lead_old[0])
         )
         edits = self.edits(verdict, lead_old[0], row) if verdict.kind == "changed" else ()
-        text, head, heading = shown.table.text(row).strip(), side.head(row), side.heading(row)
+        text, head = re.sub(" {3,}", "  ", shown.table.text(row).strip()), side.head(row)
         detail = describe(edits, 24) or (verdict.remark if verdict.revealed else "")
         summary = finding.summary or (f"{detail} in: " if detail else "") + text
         return Change(
             finding.kind,
             self.old.numbers(olds),
             self.new.numbers(news),
-            severity.SEVERITIES[max(finding.alarm, severity.PLAIN)],
+            severity_of(finding.weight),
             _shorten(summary, 300),
             old_text,
             new_text,
@@ -65,11 +66,12 @@ class Wording:
             finding.accepted,
             likely_noise=finding.is_likely_noise,
             why=finding.why or verdict.ruling.why,
-            section="" if heading is None else shown.table.text(heading).strip("=_*#- "),
+            section=_shorten(shown.sections.name(row), 100),
         )
 
 
 def describe(edits: Sequence[Edit], width: int = 60) -> str:
+    edits = list(dict.fromkeys(edits))
     shown = [f"{edit.path + ': ' if edit.path else ''}{_sides(edit, width)}" for edit in edits[:4]]
     return ", ".join(shown) + (f", and {len(edits) - 4} more" if len(edits) > 4 else "")
 

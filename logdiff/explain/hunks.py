@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
-from itertools import compress, count, islice, pairwise, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice, pairwise, repeat
 from typing import NamedTuple
 
 from logdiff.align.side import NONE
 from logdiff.explain.changes import Wording, describe
 from logdiff.explain.finding import Finding
+from logdiff.explain.places import Places
 from logdiff.judge.verdict import Verdict
 from logdiff.mask.table import scatter
 from logdiff.report import Edit, Hunk, Row, View
@@ -33,16 +33,12 @@ class Arrangement:
         self.old, self.new = wording.judgement.old, wording.judgement.new
         self._told = bytearray(len(self.old.table))  # old rows that differ, and so are no context
         self._gone = bytearray(len(self.old.table) + 1)
-        self._beside = array("i", self.new.partner)  # the old row at whose place each new one stands
-        for verdict, olds, news in (part for finding in findings for part in finding.parts):
+        parts = [part for finding in findings for part in finding.parts]
+        self._places = Places(wording.judgement, parts)
+        for verdict, olds, _ in parts:
             scatter(self._told, olds, repeat(1))
-            if verdict.kind == "changed":
-                displaced = wording.judgement.displaced
-                scatter(self._beside, news, (NONE if row in displaced else row for row in olds) if displaced else olds)
-            else:
+            if verdict.kind != "changed":
                 scatter(self._gone, olds, repeat(1))
-                scatter(self._beside, news, repeat(NONE))
-        self._placed = list(compress(count(), map(NONE.__ne__, self._beside)))
 
     def items(self, limit: int | None) -> list[Item]:
         """In the order of the old log. If there are too many, the unfolded rows of the top findings come first."""
@@ -54,11 +50,14 @@ class Arrangement:
         )
         return sorted(islice(every, limit), key=lambda item: item.place)
 
-    def hunks(self, items: Sequence[Item], view: View) -> list[Hunk]:
-        if not items:
-            return []
+    def hunks(self, items: Sequence[Item], view: View, noted: Iterable[int]) -> list[Hunk]:
+        """The old lines in `noted` are held too, whether or not they differ."""
         shown = self.wording.old
-        groups = list(_windows(items, view.lines_around, self.old.table.lines.total))
+        groups = list(_windows(items, view.lines_around, self.old.table.lines.total)) if items else []
+        groups += [(range(n, n + 1), []) for n in set(noted) if not any(n in window for window, _ in groups)]
+        groups.sort(key=lambda group: (group[0].start, group[0].stop))
+        if not groups:
+            return []
         near = [window for window, _ in groups]
         wide = _widened(near, view.spare_lines, self.old.table.lines.total) if view.spare else near
         hunks, last_head = [], None
@@ -69,7 +68,7 @@ class Arrangement:
                     context = self._context(row, view)
                     placed.append(((self._number(row), 0), context._replace(folded=self._number(row) not in window)))
             rows = [row for _, row in sorted(placed, key=lambda each: each[0])]
-            head = self._head(group[0], whole)
+            head = self._head(group[0], whole) if group else None
             heading = None if head is None or head == last_head else self._context(head, view)
             position = whole.start - 1 - bisect_left(shown.dropped, whole.start)
             hunks.append(Hunk(self._with_new_blanks(rows) if view.spare else rows, position, heading))
@@ -77,8 +76,7 @@ class Arrangement:
         return hunks
 
     def _items(self, finding: Finding, index: int, folded: bool) -> Iterator[Item]:
-        unfolded = min(finding.unfolded, finding.size)
-        rows = islice(finding.rows(), unfolded, None) if folded else islice(finding.rows(), unfolded)
+        rows = islice(finding.rows(), finding.shown, None) if folded else islice(finding.rows(), finding.shown)
         for position, (verdict, old, new) in enumerate(rows):
             if verdict.kind == "moved" and old is not None and new is not None:
                 numbers = self._number(old), self.new.table.lines.numbers[new]
@@ -94,11 +92,12 @@ class Arrangement:
         return self.old.table.lines.numbers[row]
 
     def _place_of_new(self, row: int) -> tuple[int, int]:
-        """Additions follow the removals that they replace."""
-        before = bisect_left(self._placed, row)
-        after = self._beside[self._placed[before - 1]] if before else NONE
-        while (index := bisect_right(self.old.rows, after)) < len(self.old.rows) and self._gone[self.old.rows[index]]:
-            after = self._gone.find(0, self.old.rows[index]) - 1
+        """Additions follow the removals that they replace, unless they go on with the event of the line before."""
+        after = self._places.before(row)
+        goes_on = after != NONE and self._told[after] and self._places.has(self.new.head(row))
+        rows = self.old.rows
+        while not goes_on and (index := bisect_right(rows, after)) < len(rows) and self._gone[rows[index]]:
+            after = self._gone.find(0, rows[index]) - 1
         return 0 if after == NONE else self._number(after), self.new.table.lines.numbers[row]
 
     def _row(self, item: Item, view: View) -> Row:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import chain, islice
 
+from logdiff.explain.sections import Sections
 from logdiff.mask.message import decode
 from logdiff.mask.rule import SECRET
 from logdiff.mask.table import Rows, Table
@@ -16,6 +17,7 @@ from logdiff.report import Line, Mask
 class Shown:
     def __init__(self, table: Table) -> None:
         self.table = table
+        self.sections = Sections(table)
 
     def numbers(self, rows: Iterable[int]) -> list[int]:
         return list(map(self.table.lines.numbers.__getitem__, rows))

@@ -20,6 +20,8 @@ from logdiff.mask.rule import USER
 from logdiff.mask.table import Table
 from logdiff.report import Change, Report, Source, View
 
+HOW_TO_SETTLE = "To settle the likely noise, run the old code again and add --baseline RERUN."
+
 _GROUP_LABELS = {
     "ci": "CI markers",
     "positions": "source positions",
@@ -42,6 +44,9 @@ class Evidence(NamedTuple):
         """Whether lines that were set aside, as all runs agree in them, would have had no say."""
         unrevised = self.study.olds[0] is self.old and self.study.news[0] is self.news[0]
         steady = not any(each.differences for each in self.study.judgements) and not self.study.remarks
+        # Changes to a golden file are accepted by their rank, in which the whole log has a say.
+        if self.old.lines.golden and any(self.differences):
+            return False
         return unrevised and steady and all(each.is_local for each in (*self.judgements, *self.study.judgements))
 
 
@@ -55,19 +60,24 @@ def explain(evidence: Evidence, view: View, is_one_file: bool = False) -> Report
     clear = sum(not change.likely_noise and not change.accepted for change in changes)
     changes[clear:clear] = further
     hunks, left_out = [], 0
-    if findings and view.rows != 0:
+    notes = timing_notes(old.table, new.table, judgement.new)
+    noted = [line for note in notes for line in note.old] if view.spare else []
+    if (findings or noted) and view.rows != 0:
         arrangement = Arrangement(wording, findings)
         items = [
             i._replace(change=i.change + len(further)) if i.change >= clear else i for i in arrangement.items(view.rows)
         ]
-        hunks = arrangement.hunks(items, view)
+        hunks = arrangement.hunks(items, view, noted)
         left_out = sum(map(_unfolded_rows, findings)) - sum(not item.folded for item in items)
     remarks = [*evidence.study.remarks, *_remarks(judgement, is_one_file, left_out)]
+    lacks_baselines = len(evidence.study.olds) == 1 and not old.table.lines.golden
+    if lacks_baselines and any(change.likely_noise for change in changes):
+        remarks.append(HOW_TO_SETTLE)
     return Report(
         _source(old),
         _source(new),
         changes,
-        timing_notes(old.table, new.table, judgement.new),
+        notes,
         hunks,
         _ignored(evidence),
         list(dict.fromkeys(_learned(evidence))),
@@ -86,7 +96,7 @@ def _in_further_runs(evidence: Evidence, old: Shown, view: View) -> Iterator[Cha
 
 
 def _unfolded_rows(finding: Finding) -> int:
-    return min(finding.unfolded, finding.size) * (2 if finding.kind == "moved" else 1)
+    return finding.shown * (2 if finding.kind == "moved" else 1)
 
 
 def _source(shown: Shown) -> Source:

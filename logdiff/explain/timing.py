@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from logdiff.align.side import NONE, Side
 from logdiff.align.skim import LONG_PAUSE_SECONDS
 from logdiff.mask import quantities
-from logdiff.mask.message import Span, decode
+from logdiff.mask.message import Layout, Span, decode
 from logdiff.mask.moments import pauses
 from logdiff.mask.table import Table
 from logdiff.pcre import compiled
@@ -18,6 +19,8 @@ _PRINTED_SECONDS = 2  # the least that a printed duration must grow by
 _STAMP_RESOLUTION = 1
 _MAX_NOTES = 10
 _SHORT = r"^(?:[01]\.\d+ ?s|\d{1,3}(?:\.\d+)? ?[mnu]s)\n"
+_FORECAST = re.compile(r"(?i)\b(?:eta|estimated?(?: \w+)?|remaining|left|(?:retry\w*|again|next \w+) (?:in|at))\W*$")
+_FORECAST_AFTER = re.compile(rb" (?:remaining|left|to go)\b")
 
 
 def timing_notes(old: Table, new: Table, side: Side) -> list[Note]:
@@ -44,7 +47,7 @@ def _printed(old: Table, new: Table, side: Side) -> Iterator[Note]:
 def _long_durations(table: Table) -> Iterator[tuple[int, int, str, float]]:
     for group in table.groups:
         for slot, span in enumerate(group.layout.values):
-            if _may_be_long(span, group.layout.shape):
+            if _may_be_long(span, group.layout.shape) and not _is_forecast(group.layout, span):
                 values = group.column(span)
                 rest = set(compiled(_SHORT).sub(b"", b"\n".join([*values, b""])).split(b"\n"))
                 long = {v: s for v in rest if (s := quantities.seconds(decode(v))) and s >= _PRINTED_SECONDS}
@@ -58,12 +61,19 @@ def _may_be_long(span: Span, shape: bytes) -> bool:
     return span.placeholder == "<DURATION>" and (quantities.seconds(largest) or 0) >= _PRINTED_SECONDS
 
 
+def _is_forecast(layout: Layout, span: Span) -> bool:
+    """Whether the value is a time to come, and none that has passed."""
+    return bool(_FORECAST.search(layout.before(span)) or _FORECAST_AFTER.match(layout.shape, span.end))
+
+
 def _gaps(old: Table, new: Table, side: Side) -> Iterator[Note]:
     clocked, numbers = new.clocked, new.lines.numbers
     for index in pauses(len(clocked), lambda index: new.clock(clocked[index]), LONG_PAUSE_SECONDS):
         rows = clocked[index], clocked[index + 1]
         first, second = (side.partner[row] for row in rows)
         if not NONE < first < second or numbers[rows[1]] - numbers[rows[0]] != rows[1] - rows[0]:
+            continue
+        if any(_is_forecast(new.layout(row), s) for row in rows for s in new.layout(row).spans if s.kind == "clock"):
             continue
         was, now = _between(old, first, second), _between(new, *rows)
         if (

@@ -16,17 +16,26 @@ from logdiff.report import Edit, Severity
 PLAIN, WARNING, OUTCOME, TROUBLE, ERROR = range(5)
 SEVERITIES: tuple[Severity, ...] = ("info", "warning", "warning", "error", "error")
 
+_EXCEPTION = r"[\w.:$]*\w(?:Error|Exception)"
 _ERROR = (
     r"\b(?:ERROR|FATAL|CRITICAL|SEVERE|PANIC|FAIL(?:ED|URE)?|ERR!?|SIG(?:SEGV|ABRT|BUS|KILL))(?![\w=-]|\.\w)"
-    r"|(?i:(?<![\w/.-])(?:error|fatal|panic)(?:\[\w+\]| [A-Z]+\d+)?:|\[(?:error|fatal|crit|emerg)\]"
+    r"|(?i:(?<![\w/.-])(?:error|fatal|panic|failure)(?:\[\w+\]| [A-Z]+\d+)?:(?!:)|\[(?:error|fatal|crit|emerg)\]"
     r"|(?:level|severity)[^\w\n]{1,4}(?:error|fatal|crit|panic))"
-    r"|^[EF]<TIMESTAMP>|^E {3}|^ *+not ok\b|Traceback \(most|\w(?:Error|Exception)(?::|$)"
-    r"|Segmentation fault|panicked at|(?:✕|✗|✖|✘) "
+    r"|^[EF]<TIMESTAMP>|^E {3}|^ *+not ok\b|Traceback \(most|Segmentation fault|panicked at|(?:✕|✗|✖|✘) "
+    r"|\w(?:Error|Exception)(?: \[\w+\])?:(?!:)|Failure/Error:|^ +\S+ +error  "
+    # An exception's bare name is one that was raised only where it stands by itself.
+    rf'|(?:^\W*+|: |" |(?:raised|threw|caught) ){_EXCEPTION}$|^\*\* \({_EXCEPTION}\)| \({_EXCEPTION}\)$'
+)
+# Before another noun, as in "error page", these only say what kind of thing that is.
+_MISHAP = (
+    r"(?:errors?|failures?|exception|crash)(?! (?!(?:in|on|at|of|for|from|with|while|when|during|is|was|were|has"
+    r"|and|but|code|found|thrown|\w+ed|(?!handl|report|check|logg)\w+ing)\b)[a-z])"
 )
 _TROUBLE = (
-    r"(?i:(?<![\w/.-])(?:errors?|fail(?:ed|ures?|s|ing)?|exception|crash(?:ed)?|abort(?:ed|ing)?|killed|timed out"
-    r"|denied|refused|cannot|could not|couldn't|unable to|exit(?:ed with)? (?:code|status):? -?[1-9]\d*)"
-    r'(?![\w/-]|\.\w)|(?:" |status[^\w\n]{1,3})5\d\d\b)'
+    rf"(?i:(?<![\w/.-])(?:{_MISHAP}|fail(?:ed|s|ing)?|crashed|abort(?:ed|ing)?|killed|timed out|denied|refused"
+    r"|cannot|could not|couldn't|unable to|command not found|no such file|undefined (?:reference|symbol|method)"
+    r"|exit(?:ed with|(?:ed with)? (?:code|status):?) -?[1-9]\d*|non-zero exit)"
+    r'(?![\w/-]|\.\w)|(?:" |status[^\w\n]{1,3})5\d\d\b)|make\S*: \*\*\* '
 )
 _WARNING = (
     r"(?i:(?<![\w/.-])(?:warn(?:ings?)?|deprecated|retry(?:ing)?|skipp(?:ed|ing))(?![\w/-]))"
@@ -35,12 +44,15 @@ _WARNING = (
 _ALL_CLEAR = (
     r"(?i:\b(?:(?:0|no|without) (?:errors?|fail\w*|warnings?|skipped)"
     r"|(?:errors?|fail\w*|warnings?|skipped)[^\w\n]{1,3}(?:0|null|none|false|nil))\b)"
+    # A check or a test that passed may have any word in its name.
+    r"|^(?: *+(?:✓|✔|√|ok \d|--- PASS:|\[ +OK \]) ?.*"
+    r"|.*(?:\.\.\. ?(?:ok|OK|yes)| exited with 0\.| PASSED(?: +\[.*\])?))$"
 )
 # Each of the above holds one of these, which are much quicker to find.
 _MAYBE = (
     r"(?i:err|fa[it]|crit|severe|panic|sig[sabk]|emerg|not |exc|crash|abort"
     r"|kill|timed|denied|refus|n't|unable|exit|status"
-    r'|warn|depr|retry|skipp|traceb|segmentation)|^[EFW][< ]|" \d|\xe2\x9c'
+    r'|warn|depr|retry|skipp|traceb|segmentation|no such|undefined|make)|^[EFW][< ]|" \d|\xe2\x9c'
 )
 _CALM_LEVEL = r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:"
 

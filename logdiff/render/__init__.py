@@ -20,6 +20,8 @@ class Style(NamedTuple):
     width: int = 160
     terminal: bool = False
     before_after: bool = False  # Markdown's short form
+    verbose: bool = False  # also say what was ignored and learned
+    quiet: bool = False  # give only the verdict
 
 
 def view_for(name: str, view: View) -> View:

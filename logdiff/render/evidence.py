@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from logdiff.report import Change, Report
 
-HOW_TO_SETTLE = "To settle it, run the old code again and add `--baseline RERUN`."
-
 
 def clear_changes(report: Report) -> list[Change]:
     return [change for change in report.changes if not change.likely_noise]

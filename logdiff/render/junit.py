@@ -8,7 +8,6 @@ from xml.etree import ElementTree
 
 from logdiff.mask.visible import visible
 from logdiff.render import Style, prose, text
-from logdiff.render.evidence import HOW_TO_SETTLE
 from logdiff.report import Report
 
 _SUMMARY_WIDTH = 300
@@ -36,7 +35,7 @@ def _message(report: Report) -> str:
     details = [top.section and f"in {top.section}", top.rerun and f"only in {top.rerun}", top.why]
     finding = "; ".join(filter(None, [f"{top.kind} {prose.where(top)}: {top.summary[:_SUMMARY_WIDTH]}", *details]))
     if top.likely_noise:
-        return f"{prose.verdict(report)} Likely noise: {finding}. {HOW_TO_SETTLE}"
+        return " ".join([f"{prose.verdict(report)} Likely noise: {finding}.", *report.remarks])
     return f"{prose.verdict(report)} First: {finding}"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from logdiff.render import Style, markdown_diff, prose
-from logdiff.render.evidence import HOW_TO_SETTLE, clear_changes, likely_noise
+from logdiff.render.evidence import clear_changes, likely_noise
 from logdiff.render.markdown_text import code, link, sentence, size
 from logdiff.report import Change, Hunk, Report
 
@@ -24,6 +24,9 @@ def render(report: Report, style: Style) -> Iterator[str]:
         yield from [*head, *_before_and_after(_part(report, noise=False)), *_remarks(report), *_noise(report, [])][:-1]
         return
     head += [*_findings(report), *_remarks(report), *_notes(report)]
+    if not report.changes and not style.verbose:
+        yield from head[:-1]
+        return
     examples, _ = markdown_diff.blocks(_part(report, noise=True), markdown_diff.numbered, _SHORT_BYTES, _SHORT_ROWS)
     foot = [*_noise(report, examples), *_learned(report), _footer(report)]
     yield from [*head, *_diff(_part(report, noise=False), MAX_BYTES - size(head + foot) - _FRAME_BYTES), *foot]
@@ -55,9 +58,9 @@ def _findings(report: Report) -> Iterator[str]:
 def _finding(change: Change) -> str:
     label = "accepted" if change.accepted else "" if change.severity == "info" else change.severity
     parts = [f"**{change.kind.capitalize()}{f' ({label})' * bool(label)}** {code(change.summary)}", prose.size(change)]
-    if change.section:
+    if prose.section(change):
         parts.append(f"in {code(change.section)}")
-    if change.event not in ("", change.section):
+    if change.event and not (change.section and change.section in change.event):
         parts.append(f"under {code(change.event)}")
     if place := change.place:
         parts.append(link(f"{place.path}:{place.line}", place.url) + " (touched by this change)" * place.touched)
@@ -73,7 +76,7 @@ def _finding(change: Change) -> str:
 
 def _noise(report: Report, examples: list[str]) -> list[str]:
     noise = likely_noise(report)
-    lines = [HOW_TO_SETTLE, "", *_bullets(list(map(_finding, noise)), _LISTED), *examples]
+    lines = [*_bullets(list(map(_finding, noise)), _LISTED), *examples]
     return _folded(f"Likely noise: {prose.count(len(noise), 'finding')}", lines) if noise else []
 
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from logdiff.render import Style
-from logdiff.render.evidence import HOW_TO_SETTLE, clear_changes, likely_noise
+from logdiff.render.evidence import clear_changes, likely_noise
 from logdiff.render.terminal import Piece, paint
 from logdiff.report import Change, Note, Report
 
 TOP_FINDINGS = 10
 _SHORT_REPORT_ROWS = 40
-_SHOWN_LESSONS = 5
+_FOLDERS = re.compile(r"[\w<>.-]*/(?:[\w<>.-]+/){3,}")
 
 
 def count(number: int, noun: str) -> str:
@@ -29,13 +30,15 @@ def verdict(report: Report) -> str:
     if not report.changes:
         return f"No changes in {compared}."
     clear, likely = clear_changes(report), len(likely_noise(report))
+    noise = f"{likely:,} that {'are' if likely > 1 else 'is'} likely noise"
     if not clear:
-        return f"No clear changes in {compared}, and {likely:,} that {'are' if likely > 1 else 'is'} likely noise."
+        return f"No clear changes in {compared}, and {noise}."
     parts = [f"{number:,} {kind}" for kind, number in sorted(Counter(change.kind for change in clear).items())]
     accepted = sum(change.accepted for change in clear)
     return (
         f"{count(len(clear), 'change')} in {compared}: {', '.join(parts)}{f' ({accepted:,} accepted)' * bool(accepted)}"
-        f"{f'; and {likely:,} of likely noise' * bool(likely)}."
+        + f"; and {noise}" * bool(likely)
+        + "."
     )
 
 
@@ -50,6 +53,11 @@ def ignored(report: Report) -> str:
 def where(change: Change) -> str:
     line = f"new:{change.new[0]}" if change.new else f"old:{change.old[0]}" if change.old else ""
     return f"{change.file} {line}".strip()
+
+
+def section(change: Change) -> str:
+    """Nothing, if the finding's own line names it."""
+    return f"in {change.section}" if change.section not in change.summary else ""
 
 
 def size(change: Change) -> str:
@@ -72,12 +80,17 @@ def opening(report: Report, style: Style) -> Iterator[str]:
     top = clear[:TOP_FINDINGS]
     yield paint([Piece("Top findings" + f" ({len(top)} of {len(clear):,})" * (top != clear), "bold")], style)
     width = max(len(where(change)) for change in top)
+    named = ""
     for change in top:
         label = "accepted" if change.accepted else "" if change.severity == "info" else change.severity
         lead = f"{change.kind:9} {where(change):{width}}  "
         tail = f"  ({extent})" if (extent := size(change)) else ""
-        summary = _cut(change.summary, style.width - len(lead + tail) - 11)
+        indent = len(lead) + 11
+        summary = _cut(change.summary, style.width - indent - len(tail))
         yield paint([Piece(f"  {label:9}", label), Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style)
+        if section(change) and change.section != named:
+            yield paint([Piece(" " * indent + _cut(section(change), style.width - indent), "dim")], style)
+        named = change.section
     yield ""
 
 
@@ -106,14 +119,10 @@ def closing(report: Report, style: Style) -> Iterator[str]:
             ],
             style,
         )
-    if report.learned:
-        yield paint(
-            [Piece(f"Learned from the reruns ({len(report.learned):,} in all):", "dim")],
-            style,
-        )
-        for lesson in report.learned[:_SHOWN_LESSONS]:
-            yield paint([Piece(f"  {lesson}", "dim")], style)
-    yield paint([Piece(verdict(report), "bold"), Piece(f" {ignored(report)}".rstrip(), "dim")], style)
+    if style.verbose and report.learned:
+        yield paint([Piece("Learned from the reruns:", "dim")], style)
+        yield from (paint([Piece(f"  {lesson}", "dim")], style) for lesson in report.learned)
+    yield paint([Piece(verdict(report), "bold"), Piece(f" {ignored(report)}".rstrip() * style.verbose, "dim")], style)
     for remark in report.remarks:
         yield paint([Piece(remark, "remark")], style)
 
@@ -122,17 +131,22 @@ def _likely_noise(report: Report, style: Style) -> Iterator[str]:
     found = likely_noise(report)
     if not found:
         return
-    yield paint([Piece("Likely noise", "bold"), Piece(f"  {HOW_TO_SETTLE}".replace("`", ""), "dim")], style)
     listed = found[:TOP_FINDINGS]
-    leads = [f"{count(max(len(change.old), len(change.new)), 'line'):>11}  {where(change)}" for change in listed]
-    width = max(map(len, leads))
-    for lead, change in zip(leads, listed, strict=True):
-        yield paint([Piece(f"{lead:{width}}  ", "dim"), Piece(change.why, "remark")], style)
-        yield paint([Piece(" " * (width + 2) + _cut(change.summary, style.width - width - 2))], style)
+    width = max(len(where(change)) for change in listed)
+    for why in dict.fromkeys(change.why for change in listed):
+        yield paint([Piece("Likely noise", "bold"), Piece(f": {why}" * bool(why), "remark")], style)
+        for change in (change for change in listed if change.why == why):
+            lead, tail = f"  {where(change):{width}}  ", f"  ({size(change)})" * bool(size(change))
+            summary = _cut(change.summary, style.width - len(lead + tail))
+            yield paint([Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style)
     if len(found) > len(listed):
         yield paint([Piece(f"  and {len(found) - len(listed):,} more", "dim")], style)
     yield ""
 
 
 def _cut(text: str, room: int) -> str:
-    return text if len(text) <= max(40, room) else text[: max(40, room) - 1] + "…"
+    """The folders of long paths go first."""
+    room = max(40, room)
+    if len(text) > room:
+        text = _FOLDERS.sub("…/", text)
+    return text if len(text) <= room else text[: room - 1] + "…"

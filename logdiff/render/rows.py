@@ -8,7 +8,7 @@ from itertools import groupby
 from logdiff.judge.words import Difference, differences
 from logdiff.render import prose
 from logdiff.render.terminal import Piece
-from logdiff.report import Hunk, Line, Report, Row
+from logdiff.report import Change, Hunk, Line, Report, Row
 
 _LONG_LINE = 600
 _KEPT_AROUND = 120
@@ -21,25 +21,22 @@ class FileName(str):
 def shown_rows(report: Report) -> Iterator[list[Row | str]]:
     """Each hunk's rows, with a note in the place of those that are left out."""
     announced = set()
-    file = ""
+    file = section = ""
     for hunk in report.hunks:
         if all(row.folded or row.change is None for row in hunk.rows):
             continue
         rows: list[Row | str] = [*([FileName(hunk.file)] if hunk.file != file else []), *_heading(hunk)]
         file = hunk.file
-        for row in _without_folded(report, hunk.rows):
-            if isinstance(row, Row) and row.change is not None and row.change not in announced:
-                announced.add(row.change)
-                change = report.changes[row.change]
-                extras = [prose.size(change) + " in all" * (not change.elsewhere)] * (change.times > 1) + [
-                    "accepted"
-                ] * change.accepted
-                extras += [change.summary] * (change.kind == "truncated") + [change.why]
-                extras += [f"in {change.section}"] * bool(change.section)
-                if place := change.place:
-                    extras.append(f"at {place.path}:{place.line}" + " (touched by this change)" * place.touched)
-                row = row._replace(remark="; ".join(filter(None, [row.remark, *extras])))
-            rows.append(row)
+        shown = _without_folded(report, hunk.rows)
+        for index, group in groupby(shown, lambda row: row.change if isinstance(row, Row) else None):
+            rows += group
+            last = rows[-1]
+            if index is not None and index not in announced and isinstance(last, Row):
+                # What is said of a whole finding follows its first lines, and does not come between them.
+                announced.add(index)
+                change = report.changes[index]
+                remarks = [last.remark, *_about(change), prose.section(change) * (change.section != section)]
+                rows[-1], section = last._replace(remark="; ".join(filter(None, remarks))), change.section
         yield rows
 
 
@@ -81,6 +78,18 @@ def changed_words(old: str, new: str, row: Row) -> list[Difference]:
     return list(edited) or found
 
 
+def _about(change: Change) -> Iterator[str]:
+    if change.times > 1:
+        yield prose.size(change) + " in all" * (not change.elsewhere)
+    if change.accepted:
+        yield "accepted"
+    if change.kind == "truncated":
+        yield change.summary
+    yield change.why
+    if place := change.place:
+        yield f"at {place.path}:{place.line}" + " (touched by this change)" * place.touched
+
+
 def _is_likely(report: Report, row: Row) -> bool:
     return row.change is not None and report.changes[row.change].likely_noise
 
@@ -111,11 +120,13 @@ def _without_folded(report: Report, rows: list[Row]) -> Iterator[Row | str]:
 
 
 def _more(report: Report, rows: list[Row]) -> str:
-    kinds = {report.changes[row.change].kind for row in rows if row.change is not None}
+    changes = (report.changes[row.change] for row in rows if row.change is not None)
     if all(_is_likely(report, row) for row in rows):
         return f"{prose.count(len(rows), 'line')} of likely noise"
     more = f"{len(rows):,} more line{'s' * (len(rows) > 1)}"
-    return more if kinds == {"truncated"} else f"{more} with a change that is shown already"
+    if all(change.kind in ("truncated", "removed") and change.times == 1 for change in changes):
+        return f"{more} that only the old log has"
+    return f"{more} with a change that is shown already"
 
 
 def _overlap(part: str, edit: str) -> bool:

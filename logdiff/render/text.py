@@ -11,6 +11,9 @@ from logdiff.report import Line, Report, Row
 
 
 def render(report: Report, style: Style) -> Iterator[str]:
+    if style.quiet:
+        yield prose.verdict(report)
+        return
     yield from prose.opening(report, style)
     width = len(str(max(report.old.lines, report.new.lines)))
     for rows in shown_rows(with_noise_folded(report)):

@@ -1,3 +1,4 @@
+import json
 import os
 import pty
 import signal
@@ -48,7 +49,9 @@ def test_diff_is_the_default_command(cli):
 
 
 def test_no_changes_says_how_much_was_compared(cli):
-    assert cli("old", "rerun").out == "No changes in 1 line. Ignored: timestamps.\n"
+    assert cli("old", "rerun").out == "No changes in 1 line.\n"
+    assert cli("old", "rerun", "-f", "markdown").out == "**logdiff: No changes in 1 line.**\n"
+    assert cli("old", "rerun", "-v").out == "No changes in 1 line. Ignored: timestamps.\n"
     assert "Both sides are the same file" in cli("old", "./old").out
 
 
@@ -131,3 +134,18 @@ def test_rules_lists_what_is_in_force(cli):
     assert "[task_scheduler.cc:196]  →  [task_scheduler.cc:N]" in cli("rules").out
     assert "file-line" not in cli("rules", "--disable", "positions").out
     assert "leaves: timeout=30s" in cli("rules", "duration").out
+
+
+def test_quiet_prints_only_the_verdict(cli, write):
+    write("old", "pool size 4\n")
+    write("new", "pool size 8\n")
+    done = cli("-q", "old", "new")
+    assert (done.returncode, done.out) == (1, "1 change in 1 line: 1 changed.\n")
+    assert cli("-q", "old", "new", "-f", "json").returncode == 2
+
+
+def test_a_huge_change_is_whole_in_json(cli, write):
+    write("old", "start\n")
+    write("new", "start\n" + "".join(f"item {n}\n" for n in range(2500)))
+    [change] = json.loads(cli("old", "new", "-f", "json").out)["changes"]
+    assert (change["new"], change["new_text"][-1]) == (list(range(2, 2502)), "item 2499")

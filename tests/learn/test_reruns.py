@@ -62,7 +62,7 @@ def test_baselines_and_learned_config_give_the_same_verdict(runs, new, differs, 
 
 
 def test_the_report_says_what_was_learned():
-    assert "varies: 63, 64, 61" in str(logdiff.compare(COUNTS[0], COUNTS[1], baseline=COUNTS[1:]))
+    assert "varies: 63, 64, 61" in logdiff.compare(COUNTS[0], COUNTS[1], baseline=COUNTS[1:]).learned[0]
 
 
 def test_a_field_of_many_messages_gets_one_rule(cli, write):

@@ -61,4 +61,4 @@ def test_text_before_a_carriage_return_goes_only_if_it_is_progress(line, left):
 
 
 def test_what_was_dropped_is_counted():
-    assert "Dropped 2 lines or progress bars" in str(logdiff.compare("get 1%\rget 100%\n##[endgroup]\n", "get 100%\n"))
+    assert logdiff.compare("get 1%\rget 100%\n##[endgroup]\n", "get 100%\n").old.dropped == 2

@@ -256,7 +256,6 @@ def test_likely_noise_is_folded_and_last(show, page, judged):
     assert texts(page, "h1, #and-noise, #position") == ["1 change", "and 2 that are likely noise", "1 change"]
     assert texts(page, ".row.added code") == ["ERROR the pool is exhausted"]
     expect(page.locator(".fold").last).to_contain_text("2 with likely noise")
-    expect(page.locator(".noise-heading")).to_contain_text("add --baseline RERUN")
     page.get_by_role("button", name="Likely noise 2").click()
     assert texts(page, ".why")[1:] == ["a random-looking value differs", "it comes and goes; only in again.log"]
     assert texts(page, ".row .doubt") == ["likely noise", "likely noise", "only in again.log"]

@@ -13,6 +13,8 @@ def test_the_message_names_the_top_finding_and_the_body_is_the_text_report(judge
 
 
 def test_likely_noise_alone_says_how_to_settle_it(judged):
-    message = failure(judged._replace(changes=judged.changes[2:], hunks=[])).get("message")
+    message = failure(judged._replace(changes=judged.changes[2:], hunks=[], remarks=["Add --baseline RERUN."])).get(
+        "message"
+    )
     assert "Likely noise: added new:50: tea; only in again.log; it comes and goes." in message
     assert "--baseline RERUN" in message

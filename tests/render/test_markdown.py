@@ -131,7 +131,6 @@ def test_a_finding_names_its_section_and_its_evidence(judged):
 def test_likely_noise_is_folded_and_last(judged, before_after):
     clear, noise = markdown(judged, before_after).split("<details><summary>Likely noise: 2 findings</summary>")
     assert ("pool is exhausted" in clear, "mail qzk" in clear, "pool is exhausted" in noise) == (True, False, False)
-    assert "add `--baseline RERUN`" in noise
     assert "- **Added** `mail qzk queued` · log line 30 · a random-looking value differs\n" in noise
     assert "log line 50 of `again.log`, the only run that shows it · it comes and goes\n" in noise
     assert ("30  mail qzk queued\n" in noise) != before_after

@@ -10,7 +10,6 @@ from logdiff.config import Config
 from logdiff.explain.changes import describe
 from logdiff.mask.visible import visible
 from logdiff.render import prose
-from logdiff.render.evidence import HOW_TO_SETTLE
 from logdiff.render.html.layout import Layout
 from logdiff.report import Change, Edit, Place, Report
 
@@ -40,7 +39,6 @@ def page_data(report: Report, layout: Layout) -> dict[str, Any]:
         "batch": _BATCH,
         "digits": len(str(max(numbers, default=0))),
         "masks": [(visible(rule), visible(text), reasons.get(rule, "")) for rule, text in layout.cutter.masks],
-        "howToSettle": HOW_TO_SETTLE,
     }
     documents: dict[str, Any] = {"outline": outline}
     findings = [_finding(change, index, layout) for index, change in enumerate(report.changes)]

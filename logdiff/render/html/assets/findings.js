@@ -19,8 +19,7 @@ function listFindings() {
 function drawNoiseHeading(number) {
   const toggle = button("", toggleLikelyNoise, "Likely noise ", element("span", "", grouped(number)));
   toggle.ariaExpanded = view.likelyNoise;
-  const advice = outline.howToSettle.split("`").map((part, index) => (index % 2 ? element("code", "", part) : part));
-  return element("div", "noise-heading", toggle, element("p", "", advice));
+  return element("div", "noise-heading", toggle);
 }
 
 /** Puts it at the top of the list, so that what it unfolds is in sight. */
