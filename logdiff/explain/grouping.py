@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from operator import not_, or_
 
@@ -37,16 +38,19 @@ class Grouping:
         one_sided = [d for d in differences if not (d.old and d.new)]
         found = [finding for d in one_sided for finding in counts.repeats(self.judgement, d)]
         in_events: list[Difference] = []  # lines of events that both logs have
-        long_events = _in_long_events(self.old), _in_long_events(self.new)
         for difference in _without(found, differences):
             if difference.verdict.kind == "moved":
                 found += (Finding([sliced(difference, *run)]) for run in runs(self.old, difference.old))
             elif difference.verdict.kind == "changed":
-                found += _same_edit(difference, long_events, in_events)
+                found += _same_edit(difference, self._long_events, in_events)
             else:
                 found += self._blocks(difference, in_events)
         found = [*ending, *map(self.weights.weighed, found), *map(self._event, self._by_event(in_events))]
         return sorted(found, key=lambda finding: self.places.of(finding.parts[0]))
+
+    @cached_property
+    def _long_events(self) -> tuple[bytes, bytes]:
+        return _in_long_events(self.old), _in_long_events(self.new)
 
     def _blocks(self, difference: Difference, in_events: list[Difference]) -> Iterator[Finding]:
         """Whole events that were added, or removed, one after another."""

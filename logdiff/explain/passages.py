@@ -20,6 +20,8 @@ _LAST_WORDS = 15  # of a step that failed without an error that we know for one
 def runs(side: Side, rows: Rows) -> Iterator[tuple[int, int]]:
     """The slices of rows that follow each other, with only blank or dropped lines between."""
     numbers = side.table.lines.numbers
+    if numbers[rows[-1]] - numbers[rows[0]] == len(rows) - 1:
+        return iter([(0, len(rows))])
     steps = map(sub, map(numbers.__getitem__, rows[1:]), map(numbers.__getitem__, rows))
     breaks = (n for n in compress(count(1), map((1).__ne__, steps)) if not are_neighbours(side, rows[n - 1], rows[n]))
     return pairwise([0, *breaks, len(rows)])
