@@ -54,9 +54,11 @@ def unsettled_fields(old: Table, new: Table) -> set[Field]:
         ):
             continue
         for slot in range(len(message.pieces) - 1):
-            spans = [group.layout.values[slot] for side in groups for group in side]
+            before, after = ([group.layout.values[slot] for group in side] for side in groups)
             field = Field(message, slot)
-            is_plain = all(span.kind == "plain" or span.rule == golden.RULE for span in spans)
+            # A golden file may have placeholders throughout a field that the rules in force do not mask.
+            is_stored = all(span.rule == golden.RULE for span in before)
+            is_plain = all(span.kind == "plain" for span in (after if is_stored else before + after))
             if is_plain and _shared(old.values_of(field), new.values_of(field)) * 2 < lines:
                 found.add(field)
     return found

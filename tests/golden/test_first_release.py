@@ -115,3 +115,15 @@ def test_learned_config_keeps_its_meaning(config):
         assert logdiff.compare(case / "base1.log", case / rerun, config=config).changes == []
     found = logdiff.compare(case / "base1.log", case / "changed.log", config=config).changes
     assert_finds_the_labelled_changes(found, case)
+
+
+def test_threads_may_interleave_under_a_column_that_is_no_longer_masked():
+    line = "{} {}   [pool-1-{}] INFO billed account {} for {} cents\n"
+    accounts = [(n % 4 + 1, 1000 + n, 125 * (n + 1)) for n in range(200)]
+    store("".join(line.format("<TIMESTAMP>", "<ELAPSED>", f"thread-<WORKER#{w}>", *rest) for w, *rest in accounts))
+    rerun = "".join(
+        line.format("2027-01-02 14:53:47,406", 101 + 3 * n, f"thread-{w}", *rest)
+        for n, (w, *rest) in enumerate(sorted(accounts))
+    )
+    assert changes(rerun) == []
+    assert changes(rerun.replace(" 250 cents", " 251 cents"))
