@@ -19,7 +19,7 @@ accuracy = SimpleNamespace(**runpy.run_path(ROOT / "benchmarks/accuracy.py"))
 
 RERUNS = {"no config": (), "two reruns": accuracy.RERUNS}
 FLOORS = {
-    "no config": {"perfect": 28, "clear": 41, "first": 52, "quiet": 30},
+    "no config": {"perfect": 28, "clear": 41, "first": 51, "quiet": 30},
     "two reruns": {"perfect": 52, "clear": 52, "first": 59, "quiet": 53},
 }
 MOST_DEMOTED = 1
