@@ -13,6 +13,7 @@ from logdiff.explain.summary import Evidence, explain
 from logdiff.judge.judgement import Judgement
 from logdiff.learn.study import study
 from logdiff.mask import golden
+from logdiff.mask.rule import SECRET
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Table
 from logdiff.read.log import Log
@@ -66,15 +67,14 @@ def _table(log: Log, config: Config) -> Table:
 
 
 def _skimmed(logs: Sequence[Log], config: Config, view: View) -> list[Excerpt] | None:
-    rules = config.rules()
     # These make a value count that the skim would pass over, or reach further than its margins.
     far_reaching = any(
-        r.action == "keep" or r.tolerance or r.until or r.kind == "object" or r.placeholder == "<SECRET>"
-        for r in config.user_rules
+        rule.action == "keep" or rule.tolerance or rule.until or rule.kind == "object" or rule.placeholder == SECRET
+        for rule in config.user_rules
     )
-    if far_reaching or view.rows is None or not skim.is_sound({rule.name for rule in rules}):
+    if far_reaching or view.rows is None:
         return None
-    return skim.skim(logs, view.lines_around, view.spare_lines)
+    return skim.skim(logs, {rule.name for rule in config.rules()}, view.lines_around, view.spare_lines)
 
 
 def _is_one_file(old: Log, new: Log) -> bool:

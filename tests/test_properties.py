@@ -13,6 +13,7 @@ import pytest
 
 import logdiff
 from logdiff.align import sequence, skim
+from logdiff.align.glance import FORMS
 from logdiff.config import Config
 from logdiff.explain.lines import Shown
 from logdiff.mask.split import Excerpt
@@ -132,7 +133,7 @@ def long_run(seed, changed, lines=6000):
 @pytest.mark.parametrize("seed", range(4))
 def test_setting_lines_aside_or_using_a_second_process_changes_no_report(seed, monkeypatch):
     old, new = long_run(seed, False), long_run(seed, True)
-    assert len(skim.skim([open_log(old), open_log(new)], 3, 0)[0].numbers) < 2000
+    assert len(skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, 3, 0)[0].numbers) < 2000
     fast = logdiff.compare(old, new)
     monkeypatch.setattr("logdiff.align.worker._WORTH_A_PROCESS_BYTES", 0)
     assert logdiff.compare(old, new) == fast

@@ -6,10 +6,9 @@ import re
 from collections.abc import Iterator
 
 from logdiff.align.side import NONE, Side
-from logdiff.align.skim import LONG_PAUSE_SECONDS
 from logdiff.mask import quantities
 from logdiff.mask.message import Layout, Span, decode
-from logdiff.mask.moments import pauses
+from logdiff.mask.moments import LONG_PAUSE_SECONDS, pauses
 from logdiff.mask.table import Table
 from logdiff.pcre import compiled
 from logdiff.report import Note

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from operator import le, ne
 from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 from logdiff.align.events import event_starts
 from logdiff.mask.library.evidence import HEADER_CLOCK, HEADER_LABEL
@@ -19,13 +20,15 @@ Column: TypeAlias = tuple[str, str]  # the signs before a value, and the one aft
 
 _HEADER_BYTES = 160
 _HEADER_WORDS = 8
-_PROSE = re.compile(r"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
+_NUMBERS = re.compile(rb"[0.:,]+[a-z]{0,2}")
+_PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
 _NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
 _LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|deb|inf|wrn|err|dbg)\b| [VDIWEF] ")
 _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
 _MOST = 0.6
 _SAMPLE = 100
 _MANY_MESSAGES = 6
+_known_columns: WeakKeyDictionary[Layout, Mapping[int, Column]] = WeakKeyDictionary()
 
 
 class _Cells(NamedTuple):
@@ -35,27 +38,26 @@ class _Cells(NamedTuple):
     layouts: list[tuple[Layout, Span]]
 
 
-def header_columns(layout: Layout) -> Iterator[tuple[int, Column]]:
+def header_columns(layout: Layout) -> Mapping[int, Column]:
     """The slots whose numbers stand before the message starts."""
-    for slot, span in enumerate(layout.values):
-        if span.start > _HEADER_BYTES or span.placeholder or span.kind not in ("plain", "date", "label"):
-            continue
-        value, before = layout.shape[span.start : span.end], layout.before(span)
-        if (
-            not re.fullmatch(rb"[0.:,]+[a-z]{0,2}", value)
-            or len(before.split()) > _HEADER_WORDS
-            or _PROSE.search(before)
-        ):
-            continue
-        if not _NAMED.search(before) or len(value) > 8:
-            signs = re.sub(r" +", " ", re.sub(r"<[A-Z]+>|[\w.$/-]+", "", before.lstrip()))
-            yield (
-                slot,
-                (
-                    re.sub(r"(?<=[\[(]) ", "", signs) + "_" * before.endswith(("_", "-")),
-                    decode(layout.shape[span.end :][:1]),
-                ),
-            )
+    if layout not in _known_columns:
+        _known_columns[layout] = {
+            slot: column for slot, span in enumerate(layout.values) if (column := _column(layout, span))
+        }
+    return _known_columns[layout]
+
+
+def _column(layout: Layout, span: Span) -> Column | None:
+    if span.start > _HEADER_BYTES or span.placeholder or span.kind not in ("plain", "date", "label"):
+        return None
+    value = layout.shape[span.start : span.end]
+    if not _NUMBERS.fullmatch(value) or _PROSE.search(layout.shape, 0, span.start):
+        return None
+    before = layout.before(span)
+    if len(before.split()) > _HEADER_WORDS or (_NAMED.search(before) and len(value) <= 8):
+        return None
+    signs = re.sub(r"(?<=[\[( ]) ", "", re.sub(r"<[A-Z]+>|[\w.$/-]+", "", before.lstrip()))
+    return signs + "_" * before.endswith(("_", "-")), decode(layout.shape[span.end : span.end + 1])
 
 
 def noisy_columns(old: Table, new: Table, rules: Collection[Rule]) -> dict[Column, Rule]:
@@ -106,7 +108,7 @@ def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
 
 def masked_columns(table: Table, columns: Mapping[Column, Rule]) -> Table:
     def study(group: Group) -> Iterator[Revision]:
-        for slot, column in header_columns(group.layout):
+        for slot, column in header_columns(group.layout).items():
             if rule := columns.get(column):
                 yield slot, Span(*group.layout.values[slot][:2], rule.kind, rule.name, rule.placeholder)
 
@@ -116,7 +118,7 @@ def masked_columns(table: Table, columns: Mapping[Column, Rule]) -> Table:
 def _cells(table: Table) -> dict[Column, _Cells]:
     found: dict[Column, _Cells] = defaultdict(lambda: _Cells({}, []))
     for group in table.groups:
-        for slot, column in () if group.layout.is_silent else header_columns(group.layout):
+        for slot, column in () if group.layout.is_silent else header_columns(group.layout).items():
             span = group.layout.values[slot]
             found[column].values.update(zip(group.rows, group.column(span), strict=True))
             found[column].layouts.append((group.layout, span))
@@ -201,7 +203,8 @@ def _maps_one_to_one(pairs: Sequence[tuple[bytes, bytes]]) -> bool:
 
 def _is_date_of_a_clock(old: _Cells, new: _Cells, found: Mapping[Column, Rule | None]) -> bool:
     def beside_a_clock(layout: Layout, span: Span) -> bool:
-        clocks = [layout.values[slot] for slot, column in header_columns(layout) if found.get(column) is HEADER_CLOCK]
+        columns = header_columns(layout)
+        clocks = [layout.values[slot] for slot in columns if found.get(columns[slot]) is HEADER_CLOCK]
         clocks += [other for other in layout.values if other.kind == "clock" or other.placeholder == "<TIMESTAMP>"]
         return any(0 <= other.start - span.end <= 2 or 0 <= span.start - other.end <= 2 for other in clocks)
 

@@ -75,6 +75,7 @@ def suspicions(
         layout = old.messages[fields[0].message][0].layout
         pairs = [pair for field in fields for pair in _sample(differing[field], _SAMPLE // len(fields) + 1)]
         lines = sum(len(group.rows) for field in fields for group in old.messages[field.message])
+        changed = sum(len(differing[field].pairs) for field in fields)
         before = layout.before(layout.values[fields[0].slot])
         if column == _LINE:
             why = "" if _are_shifted(pairs) else None
@@ -84,12 +85,16 @@ def suspicions(
             why = RANDOM
         elif CODE_NAME.search(before) or all(is_http_status(value) for pair in pairs for value in pair):
             why = None
-        elif isinstance(column, _Header) and len(fields) > 1 and len(set(pairs)) > 1:
+        elif (
+            isinstance(column, _Header)
+            and min(len(fields), len(set(pairs))) > 1
+            and changed * 2 > _lines_with(old, column)
+        ):
             why = "a column of the header differs under several messages"
         elif racy and all(sorted(old.values_of(field)) == sorted(new.values_of(field)) for field in fields):
             why = "the same values fell to other lines"
         else:
-            why = _by_amounts(set(pairs), sum(len(differing[field].pairs) for field in fields) * 2 > lines)
+            why = _by_amounts(set(pairs), changed * 2 > lines)
         topic = column if isinstance(column, str) else "" if len(fields) > 1 else str(fields[0].message)
         for field in fields if why is not None else ():
             yield field, Suspicion(why or "", topic, _exceptions(differing[field], why, pairs) if why else set())
@@ -107,8 +112,12 @@ def _column(layout: Layout, slot: int) -> Hashable:
         return _LINE
     if name := re.search(r"""([A-Za-z][\w.-]*)["']?(?:=|": ?)["']?$""", before):
         return name[1]
-    column = dict(header_columns(layout)).get(slot)
+    column = header_columns(layout).get(slot)
     return _Header(column) if column and has_header(layout.text) else None
+
+
+def _lines_with(table: Table, header: _Header) -> int:
+    return sum(len(group.rows) for group in table.groups if header.column in header_columns(group.layout).values())
 
 
 def _sample(cells: Cells, size: int) -> list[tuple[str, str]]:

@@ -67,12 +67,13 @@ def unsettled_fields(old: Table, new: Table) -> set[Field]:
 def _dealt_labels(old: Table, new: Table) -> set[Field]:
     """The numbers in the header, if most lines that differ do so only in those, as when a pool deals its work anew."""
     layouts = (groups[0].layout for groups in old.messages.values() if has_header(groups[0].layout.text))
-    fields = {Field(layout.message, slot) for layout in layouts for slot, _ in header_columns(layout)}
+    fields = {Field(layout.message, slot) for layout in layouts for slot in header_columns(layout)}
     if len(fields) < 2:
         return set()
     differing = len(old.rows) - _shared(old.keys, new.keys)
     still = len(old.rows) - _shared(loosened(old, fields).keys, loosened(new, fields).keys)
-    return fields if differing - still >= max(_LEAST_LINES, differing / 2) else set()
+    lines = sum(len(group.rows) for message in {field.message for field in fields} for group in old.messages[message])
+    return fields if differing - still >= max(_LEAST_LINES, differing / 2, lines / 5) else set()
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _PLAIN_VALUE = re.compile(
     rb"(?<![A-Za-z0-9])(?:(?<![\w)\]>-])-(?=\d))?[A-Za-z]*+\d[A-Za-z0-9]*+"
     rb"(?:\.\d[A-Za-z0-9]*+|,\d{3}(?!\d)|(?<=\de)[-+]\d++|(?::\d++){2,})*+"
 )
+_VALUES_BACK = 64
 _SLOT = re.compile(r"<V(\d+)>")  # as it has a digit, a log's own text of this form is never left in a message
 
 
@@ -33,10 +35,21 @@ class Span(NamedTuple):
         return self._replace(kind=kind or self.kind, placeholder="", note="")
 
 
-class Message(NamedTuple):
-    """A line with its values taken out, and without the accidents of its layout."""
+class Message(int):
+    """A line with its values taken out, and without the accidents of its layout.
+
+    As a number it is its own digest, so that the longest message is as quick to look up as any.
+    """
 
     pieces: tuple[str, ...]
+
+    def __new__(cls, pieces: tuple[str, ...]) -> Message:
+        message = super().__new__(cls, xxh3_64_intdigest("\n".join(pieces).encode(errors="backslashreplace")))
+        message.pieces = pieces
+        return message
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Message, (self.pieces,)
 
     def __str__(self) -> str:
         return " _ ".join(self.pieces).strip()
@@ -114,7 +127,7 @@ class Layout:
     def digest(self) -> int:
         """Equal for layouts of one message that mask the same values in the same way."""
         masks = (span.placeholder.strip("[] ") for span in self.values)
-        return xxh3_64_intdigest("\n".join([*self.message.pieces, *masks]).encode(errors="backslashreplace"))
+        return xxh3_64_intdigest("\n".join(masks).encode(errors="backslashreplace"), self.message)
 
     @property
     def is_silent(self) -> bool:
@@ -122,10 +135,17 @@ class Layout:
         return bool(self.dropped) or (self.message.pieces == ("",) and not self.text.strip())
 
     def before(self, span: Span) -> str:
-        """The normalized shape up to this value."""
-        spans = [other for other in self.spans if other.start < span.start]
+        """The normalized shape up to this value, from no more than so many values back."""
+        stop = bisect_left(self.spans, (span.start,))
+        spans = self.spans[max(0, stop - _VALUES_BACK) : stop]
         texts = (s.placeholder or ("" if s.kind == "spelling" else decode(self.shape[s.start : s.end])) for s in spans)
-        return _filled(self.shape[: span.start], spans, texts)
+        return _filled(self.shape, spans, texts, spans[0].start if stop > _VALUES_BACK else 0, span.start)
+
+    @cached_property
+    def clock(self) -> Span | None:
+        """The program's own clock or, failing that, the one that a CI service put before it."""
+        own = [span for span in self.spans if span.kind == "clock"]
+        return next(iter(own or (span for span in self.spans if span.note == "clock")), None)
 
     def __getstate__(self) -> object:
         return {name: vars(self)[name] for name in ("shape", "spans", "message", "order", "dropped")}
@@ -140,9 +160,9 @@ def _around(placeholder: str, slot: str) -> str:
     return f"[{slot}] " if placeholder.startswith("[<") else slot
 
 
-def _filled(shape: bytes, spans: Sequence[Span], texts: Iterable[str]) -> str:
-    pieces, done = [], 0
+def _filled(shape: bytes, spans: Sequence[Span], texts: Iterable[str], start: int = 0, end: int | None = None) -> str:
+    pieces, done = [], start
     for span, text in zip(spans, texts, strict=True):
         pieces += [shape[done : span.start], text.encode()]
         done = span.end
-    return decode(b"".join(pieces) + shape[done:])
+    return decode(b"".join(pieces) + shape[done:end])

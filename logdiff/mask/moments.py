@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 DAY = 86400
 YEAR = 365.25 * DAY
+LONG_PAUSE_SECONDS = 20
 NEAR = 120  # seconds within which a time counts as following the clock
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")

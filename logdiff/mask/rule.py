@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
+from logdiff.pcre import compiled
+
 Action: TypeAlias = Literal[
     # These see the original line.
     "mask",  # the groups, or the whole match, are a value of the rule's kind
@@ -50,6 +52,12 @@ class Site(NamedTuple):
     before: str
     value: str
     after: str
+
+    def follows(self, pattern: str) -> bool:
+        return compiled(f"(?:{pattern})$").search(self.before.encode()) is not None
+
+    def precedes(self, pattern: str) -> bool:
+        return compiled(f"^(?:{pattern})").search(self.after.encode()) is not None
 
 
 Decide: TypeAlias = Callable[[Site], Kind | bool]  # whether a match counts, or its kind if not the usual one

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
 from functools import cached_property, lru_cache, partial
@@ -52,7 +52,7 @@ class Group:
         in_line = sorted(spans)
         read = partial(_reader(tuple(span[:2] for span in in_line)).unpack_from, self.lines.text)
         cells = map(read, map(self.lines.starts.__getitem__, self.rows))
-        return cells if in_line == list(spans) else map(itemgetter(*map(in_line.index, spans)), cells)
+        return cells if in_line == list(spans) else map(itemgetter(*map(partial(bisect_left, in_line), spans)), cells)
 
     def column(self, span: Span) -> list[bytes]:
         return list(chain.from_iterable(self.cut([span])))
@@ -165,14 +165,14 @@ class Table:
     @cached_property
     def clocked(self) -> Rows:
         """The rows that say when they were written."""
-        return array("i", compress(count(), self.column_of(lambda layout: bool(_clock_span(layout)))))
+        return array("i", compress(count(), self.column_of(lambda layout: bool(layout.clock))))
 
     def clock(self, row: int) -> Moment | None:
         """When this row was written, by the nearest row that says so."""
         if not self.clocked:
             return None
         row = self.clocked[max(0, bisect_right(self.clocked, row) - 1)]
-        span = _clock_span(self.layout(row))
+        span = self.layout(row).clock
         assert span
         return moment(self.value(row, span).lstrip("["))
 
@@ -186,12 +186,6 @@ def gathered(labels: Iterable[T], items: Iterable[int]) -> dict[T, list[int]]:
     found: dict[T, list[int]] = defaultdict(list)
     deque(map(list.append, map(found.__getitem__, labels), items), maxlen=0)
     return dict(found)
-
-
-def _clock_span(layout: Layout) -> Span | None:
-    """The program's own clock or, failing that, the one that a CI service put before it."""
-    own = [span for span in layout.spans if span.kind == "clock"]
-    return next(iter(own or (span for span in layout.spans if span.note == "clock")), None)
 
 
 def _revised(group: Group, revisions: Mapping[int, Span | Sequence[Span]]) -> Iterator[Group]:

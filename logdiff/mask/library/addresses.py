@@ -22,9 +22,9 @@ def _is_no_address(text: str) -> bool:
 
 
 def _has_a_sign(site: Site) -> bool:
-    in_call = re.search(r"\w\($", site.before) and site.after.startswith(")")
-    in_go_frame = re.match(r"\?|, 0x[0-9a-f]{1,4}\??\}", site.after)
-    return bool(re.search(rf"{_POINTER_NAME}[ =:]{{0,2}}$", site.before) or in_call or in_go_frame)
+    in_call = site.follows(r"\w\(") and site.after.startswith(")")
+    in_go_frame = site.precedes(r"\?|, 0x[0-9a-f]{1,4}\??\}")
+    return bool(site.follows(rf"{_POINTER_NAME}[ =:]{{0,2}}") or in_call or in_go_frame)
 
 
 RULES = in_group(
@@ -73,7 +73,7 @@ RULES = in_group(
         "identity-hash",
         r"@\K[0-9a-f]{5,8}(?![\w-]|\.\w)|#(?:Reference|Ref|Port)<\K[\d.]+(?=>)",
         "<ADDR>",
-        decide=lambda site: bool(re.search(r"(?:[A-Z][\w$]*|;|/0x\w+|>)@$|<$", site.before)),
+        decide=lambda site: site.follows(r"(?:[A-Z][\w$]*|;|/0x\w+|>)@|<"),
         why="What the JVM prints for an object without a `toString`, and Erlang for a reference.",
         examples={"cart=shop.Cart@1b6d3586": "cart=shop.Cart@<ADDR>"},
         near_misses=["actions/checkout@a81bbbf", "mail Ann@decade.org"],

@@ -18,9 +18,8 @@ _GENERATED = "[bcdfghjklmnpqrstvwxz0-9]"  # what Kubernetes adds to the name of 
 
 
 def _is_named_id(site: Site) -> bool:
-    if re.search(
-        rf"(?:{_OF_A_RUN}[-_. ]?(?i:id)|\b[rsc]id|(?i:idempotency[-_]?key|nonce|traceparent))\W+(?:\w+[-_])?$",
-        site.before,
+    if site.follows(
+        rf"(?:{_OF_A_RUN}[-_. ]?(?i:id)|\b[rsc]id|(?i:idempotency[-_]?key|nonce|traceparent))\W+(?:\w+[-_])?"
     ):
         return looks_random(site.value) or bool(re.fullmatch(r"[\d-]{8,}|[a-f]{8,}", site.value))
     return len(site.value) >= 8 and site.value.isalnum() and looks_random(site.value) and not names_content(site.before)
@@ -104,7 +103,8 @@ RULES = in_group(
 
 TOKEN = Rule(
     "random-token",
-    rf"(?<![\w+-])(?:(?:{_HEX}{{2}}:){{3,}}{_HEX}{{2}}|[0-9a-f]{{2}}/[0-9a-f]{{6,}}|[\w+-]{{12,256}}+)(?![\w+-])",
+    rf"(?<![\w+-])(?:(?:{_HEX}{{2}}:){{3,}}{_HEX}{{2}}|[0-9a-f]{{2}}/[0-9a-f]{{6,}}"
+    r"|(?=[\w+-]{0,40}?(?:[g-zA-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]|\d[-_+]\w*[a-f]\d))[\w+-]{12,256}+)(?![\w+-])",
     kind="plain",
     group="ids",
     decide=lambda site: ":" in site.value or looks_random(site.value.replace("/", "")),

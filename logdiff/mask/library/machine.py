@@ -23,27 +23,27 @@ _COMMON_NAMES = {"root", "admin", "user", "test", "guest", "app", "postgres", "l
 
 
 def _starts_a_path(site: Site) -> bool:
-    continues = re.search(r"[\w.~/\\>-]$", site.before) and not re.search(r"(?:file://| -[IL]|\\n)$", site.before)
-    return not continues and not re.search(r"\b(?:GET|POST|PUT|HEAD|DELETE|PATCH) $", site.before)
+    continues = site.follows(r"[\w.~/\\>-]") and not site.follows(r"(?:file://| -[IL]|\\n)")
+    return not continues and not site.follows(r"\b(?:GET|POST|PUT|HEAD|DELETE|PATCH) ")
 
 
 def _separates_folders(site: Site) -> bool:
-    if re.search(r"(?:(?<![\w\\])[A-Z]:|/tmp|<WORKSPACE>|<HOME>)(?:\\[\w.\\-]*)?$", site.before):
+    if site.follows(r"(?:(?<![\w\\])[A-Z]:|/tmp|<WORKSPACE>|<HOME>)(?:\\[\w.\\-]*)?"):
         return True
     in_string = site.after[0] in "nrt" and '"' in site.before
-    escape = site.value == "\\" and (in_string or re.match(r"x[0-9a-f]{2}|u[0-9a-f]{4}", site.after))
-    to_a_file = re.match(r"(?:[\w.-]++\\{1,2})*+[\w.-]*\w\.[A-Za-z]\w{0,5}\b", site.after)
-    return bool(re.search(r"[\w.]$", site.before) and to_a_file and not escape)
+    escape = site.value == "\\" and (in_string or site.precedes(r"x[0-9a-f]{2}|u[0-9a-f]{4}"))
+    to_a_file = site.precedes(r"(?:[\w.-]++\\{1,2})*+[\w.-]*\w\.[A-Za-z]\w{0,5}\b")
+    return bool(site.follows(r"[\w.]") and to_a_file and not escape)
 
 
 def _stands_as_a_host(site: Site) -> bool:
-    distinctive = len(site.value) > 4 and not site.value.isalpha() and not re.search(r"[\w.-]$", site.before)
-    return distinctive or bool(re.search(rf"(?:@|://|\bon |(?i:host(?:name)?)(?:{IS}| ))$", site.before))
+    distinctive = len(site.value) > 4 and not site.value.isalpha() and not site.follows(r"[\w.-]")
+    return distinctive or bool(site.follows(rf"(?:@|://|\bon |(?i:host(?:name)?)(?:{IS}| ))"))
 
 
 def _stands_as_a_user(site: Site) -> bool:
-    named = rf"(?:(?i:\buser(?:name)?|\blogin|\bowner|\blogname)(?:{IS}| [\"']?)|\b(?:running|logged in) as )$"
-    return bool(re.search(named, site.before) or re.match(r"@[\w-]+(?![\w-]|\.\w)", site.after))
+    named = rf"(?:(?i:\buser(?:name)?|\blogin|\bowner|\blogname)(?:{IS}| [\"']?)|\b(?:running|logged in) as )"
+    return bool(site.follows(named) or site.precedes(r"@[\w-]+(?![\w-]|\.\w)"))
 
 
 def rules(workspaces: Sequence[str], home: str, hosts: Sequence[str], user: str) -> list[Rule]:

@@ -18,7 +18,7 @@ _PLAN = (
 )
 _THEN = (
     r"""(?:[-_ ]?(?:ms|secs?|seconds|millis|duration|time)|(?:\.|"?: ?\{"?)[a-z]{2,12})?"""
-    r"""(?: (?:of|is|to|set to|in|for|after|at))?[ =:("'\[]{1,4}$"""
+    r"""(?: (?:of|is|to|set to|in|for|after|at))?[ =:("'\[]{1,4}"""
 )
 
 # The names of measured quantities, in fields and in the headings of tables.
@@ -41,22 +41,19 @@ _CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|vide
 
 def _stance(site: Site) -> Kind:
     """What the words around an amount say that it is."""
-    before = site.before[-60:]
-    if re.search(r"(?i)(?:took|elapsed|latency|spent|taken|uptime)(?:[-_ ]?time)?\W{1,4}$", before):
+    if site.follows(r"(?i)(?:took|elapsed|latency|spent|taken|uptime)(?:[-_ ]?time)?\W{1,4}"):
         return "measured"
-    if re.search(rf"(?:(?<![a-z])|(?=[A-Z]|time|interval))(?i:{_SETTING}){_THEN}", before) or re.match(
-        rf"(?i) (?:{_SETTING})\b(?![=:])", site.after
-    ):
+    if site.follows(rf"(?:(?<![a-z])|(?=[A-Z]|time|interval))(?i:{_SETTING}){_THEN}"):
         return "setting"
-    if re.search(f"(?i:{_PLAN}){_THEN}", before):
+    if site.precedes(rf"(?i) (?:{_SETTING})\b(?![=:])"):
+        return "setting"
+    if site.follows(f"(?i:{_PLAN}){_THEN}"):
         return "planned"
-    if before.endswith((" in ", " after ", "(in ")):
+    if site.before.endswith((" in ", " after ", "(in ")):
         return "planned" if _looks_ahead(re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]) else "measured"
-    beside_a_result = before.endswith((" (", " [", "+")) or re.match(
-        r"\W{0,2}(?:elapsed|passed|ago|total)\b", site.after
-    )
-    timed = re.search(rf"(?i)(?:\btime|\beta|\breal|\buser|\bsys|{TIME_NAME})\W+$", before)
-    return "measured" if beside_a_result or (timed and "duration" not in timed[0].lower()) else "amount"
+    beside_a_result = site.before.endswith((" (", " [", "+")) or site.precedes(r"\W{0,2}(?:elapsed|passed|ago|total)\b")
+    timed = site.follows(rf"(?i)(?:\b(?:time|eta|real|user|sys)|(?!dur){TIME_NAME}(?<!duration))\W+")
+    return "measured" if beside_a_result or timed else "amount"
 
 
 def _looks_ahead(clause: str) -> bool:
@@ -69,7 +66,7 @@ def _looks_ahead(clause: str) -> bool:
 
 def _duration(site: Site) -> Kind | bool:
     # In brackets at the start of a line it is the log's own clock, which may be a simulation's.
-    if re.search(r"[A-Za-z]-$|%$", site.before) or (site.before.rstrip() == "[" and site.after.startswith("]")):
+    if site.follows(r"[A-Za-z]-|%") or (site.before.rstrip() == "[" and site.after.startswith("]")):
         return False
     stance = "measured" if site.before.endswith(" in ") and re.fullmatch(r"0+\.0+ms", site.value) else _stance(site)
     # Minutes and hours without a word for them may as well be metres, millicores or megabytes.
@@ -79,12 +76,12 @@ def _duration(site: Site) -> Kind | bool:
 def _stopwatch(site: Site) -> Kind | bool:
     if re.fullmatch(r"[\W\d]*", site.before) and site.value.count(":") == 2:
         return False  # a clock
-    if re.search(r"(?:\ds \(|\d ?[-+])$", site.before) or (site.before.endswith("[") and len(site.value) <= 5):
+    if site.follows(r"(?:\ds \(|\d ?[-+])") or (site.before.endswith("[") and len(site.value) <= 5):
         return False  # a part of a duration, of a zone or of a slice
     stance = _stance(site)
-    named = stance != "amount" or re.search(r"(?i)duration\W+$", site.before)
-    of_a_day = site.value.count(":") == 2 and re.search(r"(?i)(?:\btime|\bat|\beta|after)\W+$|[(\[]$", site.before)
-    by_form = re.fullmatch(r"0:00:00(?:\.0+)?|0+:00\.0+", site.value) and not re.match(r" ?[AaPp][Mm]", site.after)
+    named = stance != "amount" or site.follows(r"(?i)duration\W+")
+    of_a_day = site.value.count(":") == 2 and site.follows(r"(?i)(?:\btime|\bat|\beta|after)\W+|[(\[]")
+    by_form = re.fullmatch(r"0:00:00(?:\.0+)?|0+:00\.0+", site.value) and not site.precedes(r" ?[AaPp][Mm]")
     return stance if (named and not of_a_day and (stance == "measured" or len(site.value) > 5)) or by_form else False
 
 
@@ -93,9 +90,9 @@ def _rate(site: Site) -> Kind:
 
 
 def _named_number(site: Site) -> Kind | bool:
-    if re.search(rf"(?i)(?:{_CONFIGURED})[-_ ]\w+\W{{1,4}}$", site.before):
+    if site.follows(rf"(?i)(?:{_CONFIGURED})[-_ ]\w+\W{{1,4}}"):
         return False
-    may_be_set = re.search(rf"(?i)(?:\bduration|{RATE_NAME})\W+$", site.before)
+    may_be_set = site.follows(rf"(?i)(?:\bduration|{RATE_NAME})\W+")
     return "amount" if may_be_set else "measured"
 
 

@@ -8,41 +8,44 @@ from logdiff.mask.library.fragments import IS
 from logdiff.mask.rule import Rule, Site, in_group
 from logdiff.mask.vocabulary import LEVEL
 
-_EXTENSIONS = """
+_LISTED = """
     c cc cpp cxx cs cu cuh clj cljs cljc cmake cjs cr css cts h hh hpp hxx hs hrl html py pyx pyi pxi pxd php pl pm ps0
     proto pas go gradle groovy rs rb rake java js jsx jl t ts tsx tf tcl m mjs mts mm ml mk kt kts scala swift sh sql
     svelte sol sv scss s ex exs erl erb el lua dart d zig nim nix v vue vb vhd f fs f00 bzl bazel bash bats inc inl ipp
     tcc feature R S yml yaml rst md tex adoc xml toml robot j0 less elm purs rkt scm lisp awk asm odin gleam mojo star
     bicep
 """
-EXTENSION = rf"\.(?:{'|'.join(_EXTENSIONS.split())})"
+_EXTENSIONS = frozenset(_LISTED.split())
 _ANY_EXTENSION = r"\.[A-Za-z]\w{0,6}+"
 _COUNTRIES = "cc|py|rs|pl|pm|sh|ml|mk|mm|tf|cr|cu|sv"
 _LINE = r"\d++(?:[:.]\d++(?![.\w]))?(?:-\d++(?:[:.]\d++)?)?"
 _COUNTER = (
     r"(?i)\b(?:localhost|epoch|step|rank|batch|iter|attempt|retry|retries|try|code|status|port|count|id|shard|partition"
-    r"|part|page|size|total|n|job|task|user|gpu|cuda|cpu|device|node|slot|level|round|seq|offset|version|v):$"
+    r"|part|page|size|total|n|job|task|user|gpu|cuda|cpu|device|node|slot|level|round|seq|offset|version|v):"
 )
 _BUILD_FILE = r"(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build|<anonymous>|<string>|<stdin>|node:[a-z_/]+)"
 
 
 def _follows_a_source_file(site: Site) -> bool:
-    return bool(re.search(rf"{EXTENSION}(?!\w)(?!.*\.\w)", site.before[-60:]))
+    return not _EXTENSIONS.isdisjoint(re.findall(r"\.([A-Za-z]\w*)", site.before[-60:])[-1:])
 
 
 def _line_or_port(site: Site) -> bool:
     """Some extensions are also countries."""
-    host = rf"(?:[ =@\"'][a-z\d-]+\.(?!pb\.)|://|(?:dial|host|tcp|connect\w* to)[ =])[a-z\d.-]+\.(?:{_COUNTRIES}):$"
-    return _follows_a_source_file(site) and not (site.value.isdigit() and re.search(host, site.before))
+    host = rf"(?:[ =@\"'][a-z\d-]+\.(?!pb\.)|://|(?:dial|host|tcp|connect\w* to)[ =])[a-z\d.-]+\.(?:{_COUNTRIES}):"
+    return _follows_a_source_file(site) and not (
+        site.value.isdigit() and site.follows(host) and not site.precedes(r"\]")
+    )
 
 
 def _follows_a_module(site: Site) -> bool:
     """A logger's name stands in the header. One without a dot must be set off from the message too."""
-    name = re.search(rf"(?:{LEVEL}\]?[ |:-]+|\| |:\d\d(?:[.,]\d+)?Z?\]? )[\[(]?([A-Za-z_][\w.:<>]*):$", site.before)
-    if not name or re.search(_COUNTER, site.before) or re.search(r"\.(?:com|org|net|io|local|internal)$", name[1]):
+    header = rf"(?:{LEVEL}\]?[ |:-]+|\| |:\d\d(?:[.,]\d+)?Z?\]? )[\[(]?"
+    if not site.follows(rf"{header}[A-Za-z_][\w.:<>]*:") or site.follows(
+        rf"{_COUNTER}|\.(?:com|org|net|io|local|internal):"
+    ):
         return False
-    set_off = re.match(r"[\])]| [-|] ", site.after)
-    return bool(set_off or (re.search(r"[.:]", name[1]) and len(site.value) < 4))
+    return site.precedes(r"[\])]| [-|] ") or (site.follows(r"\w[.:][\w<>]+:") and len(site.value) < 4)
 
 
 RULES = in_group(

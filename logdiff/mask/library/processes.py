@@ -22,9 +22,9 @@ def _is_zero(text: str) -> bool:
 
 def _mention(site: Site) -> Kind | bool:
     """After `pid` a number is one. After `process` it may as well be a count: "process 1500 new orders"."""
-    if re.search(r"(?i)(?:p?pid|pgid|lwp|tid| id|goroutine|/proc/|' \()(?: is|s)?\W*$", site.before):
+    if site.follows(r"(?i)(?:p?pid|pgid|lwp|tid| id|goroutine|/proc/|' \()(?: is|s)?\W*"):
         return "process"
-    counts = re.match(r" (?:of\b|(?:[a-z]+ )?[a-z]+(?<![aiu]s|ss)(?<!exits)(?<!starts)s\b)", site.after)
+    counts = site.precedes(r" (?:of\b|(?:[a-z]+ )?[a-z]+(?<![aiu]s|ss)(?<!exits)(?<!starts)s\b)")
     return len(site.value) >= 3 and not counts and "label"
 
 
@@ -46,9 +46,7 @@ RULES = in_group(
         "<TID>",
         "thread",
         family="thread-column",
-        decide=lambda site: (
-            not re.search(r"(?i)\b(?!thr|tid|ident)[a-z]+(?:[=:] ?|: )$|^[^\d]*[a-z] $(?<!thread )", site.before)
-        ),
+        decide=lambda site: not site.follows(r"(?i)\b(?!thr|tid|ident)[a-z]+(?:[=:] ?|: )|^[^\d]*[a-z] (?<!thread )"),
         unless=lambda text: not re.fullmatch(r"(?:9[34]|1[2-4]\d)\d{12}", text),
         why="A POSIX thread's handle in decimal.",
         examples={"on thread 140204178486976": "on thread <TID>"},
@@ -61,7 +59,7 @@ RULES = in_group(
         "<PID>",
         "thread",
         family="process-column",
-        decide=lambda site: not re.match(r"\] [A-Z]{3,7} /", site.after),
+        decide=lambda site: not site.precedes(r"\] [A-Z]{3,7} /"),
         why="A number in brackets beside the time: PostgreSQL, Gunicorn, Ruby and the like.",
         examples={"18:36:30 [19325] LOG: up": "<TIMESTAMP> [<PID>] LOG: up"},
         near_misses=["[3] third step", "ERROR [1062] query failed"],
@@ -123,7 +121,7 @@ RULES = in_group(
         r"|[\[:](?i:tid|thread) +|\bThreadId\()\K(?:\dx)?(?=[a-z]{0,11}\d)[\da-z]{1,20}\b",
         "<TID>",
         "thread",
-        decide=lambda site: "label" if re.search(r"(?i)thread[-_ ]?id[^\w(]+$", site.before) else True,
+        decide=lambda site: "label" if site.follows(r"(?i)thread[-_ ]?id[^\w(]+") else True,
         why="A field that holds a thread's id.",
         examples={"tid=4711 up": "tid=<TID> up"},
         near_misses=["threads=4", "max_thread=4", "tid=acme"],

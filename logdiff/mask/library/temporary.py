@@ -8,7 +8,7 @@ from logdiff.mask.library.fragments import IS
 from logdiff.mask.randomness import is_unspeakable
 from logdiff.mask.rule import Rule, Site, in_group
 
-_TEMP_FOLDER = r"(?:[/\\](?:tmp|[Tt]emp|_temp|\.tmp|T|shm)[/\\]|[/\\]\.?te?mp[-_.])[^\s\"':,]*$"
+_TEMP_FOLDER = r"(?:[/\\](?:tmp|[Tt]emp|_temp|\.tmp|T|shm)[/\\]|[/\\]\.?te?mp[-_.])[^\s\"':,]*"
 _EPHEMERAL = range(32768, 65535)
 _WELL_KNOWN = (*range(50050, 50060), 61616)
 
@@ -22,10 +22,10 @@ def _is_random_after_tmp(site: Site) -> bool:
 
 
 def _is_random_in_temp(site: Site) -> bool:
-    if not re.search(_TEMP_FOLDER, site.before):
+    if not site.follows(_TEMP_FOLDER):
         return False
     if site.value.isdigit():
-        return len(site.value) > 6 or bool(re.search(r"(?:tmp|[Tt]emp)/[^/]+[-_.]$", site.before))
+        return len(site.value) > 6 or site.follows(r"(?:tmp|[Tt]emp)/[^/]+[-_.]")
     if re.fullmatch(r"[0-9a-f]{13,32}", site.value):
         return True
     from_tempfile = re.fullmatch(r"[a-z0-9_]{8}", site.value) and ("0" in site.value or site.before[-1] != "/")
@@ -34,7 +34,7 @@ def _is_random_in_temp(site: Site) -> bool:
 
 def _is_from_mktemp(site: Site) -> bool:
     mixed = not site.value.islower() and not site.value.isupper()
-    in_path = re.search(r"/[\w.-]+$", site.before)
+    in_path = site.follows(r"/[\w.-]+")
     return bool(mixed and in_path) and _is_no_word(site.value) and is_unspeakable(site.value)
 
 

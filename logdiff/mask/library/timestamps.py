@@ -9,24 +9,24 @@ from logdiff.mask.rule import Kind, Rule, Site, in_group
 from logdiff.mask.vocabulary import LEVEL
 
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
-_CLOCK_FIELD = r'(?:"(?:@?timestamp|time|ts?|asctime|datetime|@t)": ?"?|(?:^| )(?:timestamp|time|ts?)="?)$'
+_CLOCK_FIELD = r'(?:"(?:@?timestamp|time|ts?|asctime|datetime|@t)": ?"?|(?:^| )(?:timestamp|time|ts?)="?)'
 _HEADER = rf"(?:\W|\d|\b[A-Z]{{1,3}}(?![a-z])|(?i:{LEVEL})\b|\[[^\]]*\]|^[\w.-]+ +\| )*+"
 _TIME_NAME = (
     r"(?:(?i:time|stamp|date|epoch|epoch_?seconds?|_sec|now|since|until|created|updated|modified|started|expires)"
-    r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)\W{1,4}$"
+    r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)\W{1,4}"
 )
 
 
 def _clock_or_time(site: Site) -> Kind:
-    in_header = re.fullmatch(_HEADER, site.before) and not re.search(r"\d:\d\d:\d\d|['\"]$", site.before)
-    return "clock" if in_header or re.search(_CLOCK_FIELD, site.before) else "time"
+    in_header = site.follows(f"^{_HEADER}") and not site.follows(r"\d:\d\d:\d\d.*|['\"]")
+    return "clock" if in_header or site.follows(_CLOCK_FIELD) else "time"
 
 
 def _epoch(site: Site) -> Kind | bool:
     """Whole seconds need a name or a place, as they look like any other number."""
-    if re.search(r"(?i)(?:size|bytes|count|seed|_id)\W{1,4}$", site.before) or site.after.startswith(" bytes"):
+    if site.follows(r"(?i)(?:size|bytes|count|seed|_id)\W{1,4}") or site.after.startswith(" bytes"):
         return False
-    placed = re.search(rf"^$|\w[-_.]$|\[$|{_TIME_NAME}", site.before)
+    placed = site.follows(rf"^|\w[-_.]|\[$|{_TIME_NAME}")
     return _clock_or_time(site) if placed or len(site.value) > 10 else "date"
 
 
