@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from logdiff.comparison import compare_logs
 from logdiff.config import Config, load_config
 from logdiff.mask.split import Excerpt
 from logdiff.read.source import Source, are_folders, open_log
-from logdiff.render import render
+from logdiff.render import render, view_for
 from logdiff.report import Report as ReportData
 from logdiff.report import View
 
@@ -23,10 +24,12 @@ ConfigSource: TypeAlias = "str | os.PathLike[str] | Config | None"
 class Report(ReportData):
     """The result of a comparison, which can write itself out."""
 
-    __slots__ = ()
+    _with_all_rows: Callable[[], ReportData] | None = None
 
     def render(self, format: str = "text") -> str:
         """The report in one of the formats of `logdiff diff --format`."""
+        if self._with_all_rows and view_for(format, View()).rows is None:
+            return "".join(render(self._with_all_rows(), format))
         return "".join(render(self, format))
 
     def __str__(self) -> str:
@@ -57,15 +60,15 @@ def compare(
         from logdiff.folders.compare import compare_folders
 
         first, second = _paths([old, new])
-        return Report(
-            *compare_folders(first, second, resolved, _paths(baselines), view, _paths(further), executor=executor)
-        )
+        folders = partial(compare_folders, first, second, resolved, _paths(baselines), reruns=_paths(further))
+        return _report(folders(view=view, executor=executor), folders, view)
     before, after = open_log(old, resolved.encoding, "old"), open_log(new, resolved.encoding, "new")
     more = [
         [open_log(source, resolved.encoding, f"{name} {number}") for number, source in enumerate(sources, 1)]
         for name, sources in (("baseline", baselines), ("rerun", further))
     ]
-    return Report(*compare_logs(before, after, resolved, more[0], view, more[1]))
+    logs = partial(compare_logs, before, after, resolved, more[0], reruns=more[1])
+    return _report(logs(view=view), logs, view)
 
 
 def normalize(log: Source, *, config: ConfigSource = None, **settings: Any) -> str:
@@ -77,6 +80,14 @@ def normalize(log: Source, *, config: ConfigSource = None, **settings: Any) -> s
 def resolve_config(config: ConfigSource = None, **settings: Any) -> Config:
     keys = {"rule" if key == "rules" else key.replace("_", "-"): value for key, value in settings.items()}
     return (config if isinstance(config, Config) else load_config(config)).updated(keys, "logdiff")
+
+
+def _report(data: ReportData, comparison: Callable[..., ReportData], view: View) -> Report:
+    """A report that holds only some of its rows compares again if a format needs them all."""
+    report = Report(*data)
+    if view.rows and sum(len(change.old) + len(change.new) for change in data.changes) > view.rows // 2:
+        report._with_all_rows = partial(comparison, view=view._replace(rows=None))
+    return report
 
 
 def _listed(sources: Iterable[Source]) -> list[Source]:

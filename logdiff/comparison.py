@@ -56,7 +56,7 @@ def weigh(tables: Sequence[Table], old_runs: int, config: Config) -> Evidence:
     else:
         from logdiff.learn.confirm import confirmed
 
-        differences = confirmed(judgements, learned.olds)
+        differences = confirmed(judgements, learned.olds, learned.unfinished)
     return Evidence(tables[0], tables[old_runs:], learned, judgements, differences)
 
 

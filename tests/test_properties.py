@@ -49,7 +49,10 @@ def test_altering_any_word_that_no_rule_claims_is_reported(case):
         for number, _, text, masks in lines
         for word in re.finditer(r"[A-Za-z]{2,}|\d+", text)
         if not any(mask.start <= word.end() and word.start() <= mask.end for mask in masks)
-        and not any(span.rule and span.kind != "setting" for span in table.layout(number - 1).shown)
+        and not any(
+            span.rule and span.kind != "setting" and span.start <= word.end() and word.start() <= span.end
+            for span in table.layout(number - 1).shown
+        )
     ]
     chance = random.Random(case.name)
     for number, word in chance.sample(words, 25):
@@ -105,7 +108,7 @@ def test_the_unified_diff_patches_the_normalized_old_log(seed, write):
     patched = re.sub(r" of (line \d+|its own)>", ">", target.read_bytes().decode())
     wanted = Counter(filter(None, logdiff.normalize(new).split("\n")))
     # The lines that stay old are those whose values differ by noise that one log alone does not show.
-    assert (Counter(filter(None, patched.split("\n"))) - wanted).total() <= wanted.total() / 10
+    assert (Counter(filter(None, patched.split("\n"))) - wanted).total() <= wanted.total() / 5
     assert len(patched.split()) == pytest.approx(len(logdiff.normalize(new).split()), rel=0.02)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from operator import le, ne
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
@@ -20,11 +20,12 @@ Column: TypeAlias = tuple[str, str]  # the signs before a value, and the one aft
 
 _HEADER_BYTES = 160
 _HEADER_WORDS = 8
-_NUMBERS = re.compile(rb"[0.:,]+[a-z]{0,2}")
+_NUMBERS = re.compile(rb"(?:0+[dhm_])*[0.:,]+[a-z]{0,2}|[a-uA-U]0{3,}")
 _PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
 _NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
 _LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|deb|inf|wrn|err|dbg)\b| [VDIWEF] ")
 _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
+_EPOCH_DIGITS = 10
 _MOST = 0.6
 _SAMPLE = 100
 _MANY_MESSAGES = 6
@@ -57,7 +58,8 @@ def _column(layout: Layout, span: Span) -> Column | None:
     if len(before.split()) > _HEADER_WORDS or (_NAMED.search(before) and len(value) <= 8):
         return None
     signs = re.sub(r"(?<=[\[( ]) ", "", re.sub(r"<[A-Z]+>|[\w.$/-]+", "", before.lstrip()))
-    return signs + "_" * before.endswith(("_", "-")), decode(layout.shape[span.end : span.end + 1])
+    marks = "_" * before.endswith(("_", "-")) + "0" * (len(value) >= _EPOCH_DIGITS and value.isdigit())
+    return signs + marks, decode(layout.shape[span.end : span.end + 1])
 
 
 def noisy_columns(old: Table, new: Table, rules: Collection[Rule]) -> dict[Column, Rule]:
@@ -86,14 +88,25 @@ def noisy_columns(old: Table, new: Table, rules: Collection[Rule]) -> dict[Colum
 
 
 def fixed_fields(old: Table, new: Table) -> set[Field]:
-    """Fields of ids and ports that the two runs mostly share. Chance did not make those, so the rest count too."""
-    found = set()
+    """Fields of ids and ports that the two runs mostly share. Chance did not make those, so the rest count too.
+
+    A field is weighed alone, with those of the same name, and with all that its rule found.
+    """
+    pools: dict[Hashable, list[Field]] = defaultdict(list)
+    values: dict[Field, list[set[bytes]]] = {}
     for message in old.messages.keys() & new.messages.keys():
         for slot, span in enumerate(old.messages[message][0].layout.values):
             if span.kind in ("object", "random") and span.placeholder:
-                a, b = (set(table.values_of(Field(message, slot), _SAMPLE)) for table in (old, new))
-                if a != b and len(a & b) >= max(2, _MOST * len(a)):
-                    found.add(Field(message, slot))
+                field = Field(message, slot)
+                values[field] = [set(table.values_of(field, _SAMPLE)) for table in (old, new)]
+                for pool in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):
+                    pools[pool].append(field)
+    found: set[Field] = set()
+    for pool, fields in pools.items():
+        before, after = (set().union(*(values[field][side] for field in fields)) for side in (0, 1))
+        least = len(before) / 2 if isinstance(pool, Field) else max(2, _MOST * len(before))
+        if len(before & after) >= least:
+            found.update(field for field in fields if ne(*values[field]))
     return found
 
 
@@ -146,6 +159,7 @@ def _same_lines(old: Table, new: Table) -> tuple[list[int], list[int]]:
 
 
 def _what_it_is(old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], events: int) -> Rule | None:
+    pairs = [(a[1:], b[1:]) if a[:1] == b[:1] and a[:1].isalpha() else (a, b) for a, b in pairs]
     before, after = zip(*pairs, strict=True)
     if sum(map(ne, before, after)) < _MOST * len(pairs):
         return None  # equal on many lines, so it is data, as simulated time is
@@ -159,16 +173,20 @@ def _what_it_is(old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], 
     )
     set_off = _mostly(old, _is_set_off)
     # What stands before nearly every message of a log is a part of none.
-    if len({layout.message for layout, _ in old.layouts}) >= _MANY_MESSAGES and len(old.values) >= _MOST * events:
-        in_a_log_header = set_off = True
+    everywhere = (
+        len({layout.message for layout, _ in old.layouts}) >= _MANY_MESSAGES and len(old.values) >= _MOST * events
+    )
+    in_a_log_header, set_off = in_a_log_header or everywhere, set_off or everywhere
     recurs = len(set(before)) * 2 <= len(pairs)
     like_a_time = all(len(value) >= 6 or not value.isdigit() for value in distinct)
     if _rises(old) and _rises(new) and not (recurs and _maps_one_to_one(pairs) and not like_a_time):
         return HEADER_CLOCK if (in_a_log_header and set_off) or like_a_time else None
     if any(not value.isdigit() and b":" not in value for value in distinct):
         return None  # a version or an amount
+    if everywhere and like_a_time and not recurs and _shifted_alike(pairs):
+        return HEADER_CLOCK  # of a log that is not in the order of time
     if len(set(before)) == 1 or len(set(after)) == 1:
-        is_pid = all(3 <= len(value) <= 7 and not value.endswith(b"00") for value in distinct)
+        is_pid = all(3 <= len(value) <= (10 if everywhere else 7) and not value.endswith(b"00") for value in distinct)
         return HEADER_LABEL if is_pid and set_off and in_a_log_header and len(distinct) == 2 else None
     redealt = recurs and set(before).isdisjoint(after) and min(map(len, distinct)) >= 3
     is_label = (_maps_one_to_one(pairs) or redealt) and (recurs or (set_off and in_a_log_header))
@@ -199,6 +217,10 @@ def _as_time(value: bytes) -> tuple[float, ...]:
 def _maps_one_to_one(pairs: Sequence[tuple[bytes, bytes]]) -> bool:
     distinct = set(pairs)
     return len(distinct) <= 1.1 * min(len(dict(distinct)), len({after for _, after in distinct}))
+
+
+def _shifted_alike(pairs: Sequence[tuple[bytes, bytes]]) -> bool:
+    return all((a + b).isdigit() for a, b in pairs) and len({int(b) - int(a) for a, b in pairs}) == 1
 
 
 def _is_date_of_a_clock(old: _Cells, new: _Cells, found: Mapping[Column, Rule | None]) -> bool:

@@ -22,9 +22,8 @@ RANDOM = "a random-looking value differs"
 
 _SAMPLE = 200
 _LEAST_SCATTER = 3
+_LEAST_COLUMNS = 3
 _OUTLIER = 10  # times the widest move among the rest of a field
-
-
 _LINE = "line number"
 
 
@@ -70,7 +69,7 @@ def suspicions(
     for field in differing:
         layout = old.messages[field.message][0].layout
         if layout.values[field.slot].kind in ("plain", "date"):
-            pools[_column(layout, field.slot) or field].append(field)
+            pools[_column(layout, field.slot) or unnamed_column(field) or field].append(field)
     for column, fields in pools.items():
         layout = old.messages[fields[0].message][0].layout
         pairs = [pair for field in fields for pair in _sample(differing[field], _SAMPLE // len(fields) + 1)]
@@ -104,6 +103,14 @@ def holds_measurements(table: Table, field: Field) -> bool:
     """Whether the field has amounts that nobody would choose."""
     spans = (group.layout.values[field.slot] for group in table.messages.get(field.message, ()))
     return any(span.placeholder and not span.note for span in spans)
+
+
+def unnamed_column(field: Field) -> tuple[int, str] | None:
+    """What a bare number near the end of a line shares with its like in other messages, as in an access log."""
+    pieces, slot = field.message.pieces, field.slot
+    if slot < _LEAST_COLUMNS or len(pieces) - slot > _LEAST_COLUMNS + 1 or re.search(r"\w", pieces[slot]):
+        return None
+    return len(pieces) - slot, re.sub(r"[\w /.-]+", "", "\n".join(pieces[slot:]))
 
 
 def _column(layout: Layout, slot: int) -> Hashable:

@@ -33,6 +33,7 @@ class LineJudge:
         self.forms = config.splitter().forms
         self.tolerances = Tolerances(config)
         self.used_evidence = False  # from other lines of a field
+        self._redealt: dict[Field, bool] = {}
 
     def may_agree(self, span: Span) -> bool:
         """Whether such a value may differ from its counterpart, and be noise all the same."""
@@ -125,7 +126,7 @@ class LineJudge:
         revealed = (_revealing([a for a, _ in values]), _revealing([b for _, b in values])) if masked else None
         edits = tuple(Edit(a.text.strip(), b.text.strip()) for a, b in values)
         before = values[0][0].table.layout(old).before(values[0][0].span)
-        topic = str(doubtful[0].message) if ruling.likely_noise else "".join(before[-40:].split()[-1:])
+        topic = str(doubtful[0].message) if ruling.likely_noise else _topic(before)
         return Verdict("changed", ruling, edits, topic, revealed=revealed)
 
     def _values(self, field: Field, old: int, new: int) -> tuple[Value, Value]:
@@ -145,15 +146,15 @@ class LineJudge:
         ruling = judge_values(a, b, partial(self._is_measured, field))
         if not ruling or self.lessons.runs < 2 or a.span.kind in TIMES or (a.span.placeholder and b.span.placeholder):
             return ruling
-        if (
-            variation
-            and variation.seen
-            and not variation.is_set
-            and a.text not in variation.fixed
-            and len(set(variation.seen)) > 1
-        ):
+        if variation and not variation.is_set and a.text not in variation.fixed and len(set(variation.seen)) > 1:
             return Ruling(why="unlike anything in the old runs")
-        return Ruling(why=f"the same in all {self.lessons.runs} old runs", was_steady=True)
+        return Ruling(why=f"the same in all {self.lessons.runs} old runs", was_steady=not self._is_redealt(field))
+
+    def _is_redealt(self, field: Field) -> bool:
+        """Whether it holds the same values as before, on other lines."""
+        if field not in self._redealt:
+            self._redealt[field] = Counter(self.old.values_of(field)) == Counter(self.new.values_of(field))
+        return self._redealt[field]
 
     def _is_measured(self, field: Field) -> bool:
         self.used_evidence = True
@@ -175,9 +176,7 @@ class LineJudge:
         edits = tuple(Edit(before[a:b], after[c:d]) for a, b, c, d in found)
         if self.lessons.runs < 2 and (why := _likely_noise(before, after)):
             return Verdict("changed", Ruling(True, why), edits, "")
-        return Verdict(
-            "changed", CLEAR, edits, "".join(before[: found[0].old_start][-40:].split()[-1:]) if found else ""
-        )
+        return Verdict("changed", CLEAR, edits, _topic(before[: found[0].old_start]) if found else "")
 
     def _fits(self, table: Table, row: int, other: Table, other_row: int) -> bool:
         """A rule that goes by looks misses a random name now and then, and rules differ between releases."""
@@ -199,6 +198,11 @@ class LineJudge:
             and sorted(before) == sorted(after)
             and len(set(before)) == len(before)
         )
+
+
+def _topic(before: str) -> str:
+    """The word before an edit, whatever number it holds."""
+    return re.sub(r"\d+", "0", "".join(before[-40:].split()[-1:]))
 
 
 def _revealing(values: Sequence[Value]) -> str:

@@ -20,6 +20,7 @@ from logdiff.mask.vocabulary import is_http_status
 
 _YEARS_APART = 3
 _SETTING_SECONDS = 5
+_LARGE_SIZE = re.compile(rb"[0.,/]+ ?(?:[kKMG]i?[Bb](?:ytes)?|[KMG])\b")
 
 
 class Value(NamedTuple):
@@ -67,13 +68,30 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
         return _judge_amounts(old, new, is_measured)
     if a.placeholder and b.placeholder:
         return None if a.placeholder == b.placeholder or _fits(a, new.text) or _fits(b, old.text) else CLEAR
+    if a.kind == b.kind == "plain" and _is_a_size_that_wobbles(old, new):
+        return Ruling(True, "a size that moved by very little")
     masked, other = (a, new.text) if a.placeholder else (b, old.text)
     if not _fits(masked, other) or masked.kind in (*TIMES, *AMOUNTS):
         return CLEAR
     if masked.kind in ("label", "process"):
-        could_be_one = len(other) >= 3 and not is_http_status(other)
-        return Ruling(True, "it may be a process's id") if could_be_one else CLEAR
+        return Ruling(True, "it may be a process's id") if _could_be_a_pid(other) else CLEAR
     return None
+
+
+def _is_a_size_that_wobbles(old: Value, new: Value) -> bool:
+    """Memory in use, and sizes given in larger units than bytes, are rarely the same twice."""
+    before, after = quantities.amount(old.text), quantities.amount(new.text)
+    if not before or not after or not quantities.are_alike(old.text, new.text):
+        return False
+    layout = old.table.layout(old.row)
+    is_memory = re.search(r"(?i)(?:mem|heap|rss|alloc)\S*\W+$", layout.before(old.span)[-40:]) and before > 1e5
+    is_scaled = _LARGE_SIZE.match(layout.shape, old.span.start)
+    limit = 0.1 if is_memory else 0.03 if is_scaled else 0
+    return abs(after - before) < limit * before and not all(quantities.is_round(each.text) for each in (old, new))
+
+
+def _could_be_a_pid(text: str) -> bool:
+    return len(text) >= 3 and not is_http_status(text)
 
 
 def _fits(masked: Span, text: str) -> bool:
@@ -86,6 +104,8 @@ def _against_placeholder(stored: Value, other: Value) -> Ruling | None:
     placeholder, span = stored.span.placeholder, other.span
     same = span.placeholder.strip("[] ") == placeholder or other.text == "N" == placeholder
     if not same and placeholder != WILDCARD and not _fits(stored.span, other.text):
+        return CLEAR
+    if not same and placeholder in ("<PID>", "<TID>") and stored.table.lines.golden > 1 and len(other.text) < 3:
         return CLEAR
     if stored.span.note.startswith("~") and span.note.startswith("~"):
         return _by_years(int(stored.span.note[1:]), int(span.note[1:]))
@@ -143,7 +163,11 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
     if was is None or now is None:
         by_chance = old.span.kind == new.span.kind == "time" and abs(moved) < _YEARS_APART * YEAR
         by_chance = by_chance and before.is_round != after.is_round and max(before.step, after.step) < DAY
-        return None if by_chance else Ruling(why="the time is data, not the run's clock")
+        if by_chance:
+            return None
+        if 0 < moved < DAY and moved % 60 and before.step == after.step == 1 and _is_recent(after):
+            return Ruling(True, "it may be the time of the run")
+        return Ruling(why="the time is data, not the run's clock")
     if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
         return None
     return Ruling(why="it lies at another distance from the log's clock")
@@ -163,6 +187,10 @@ def _follows(before: Moment, after: Moment, was: float, now: float) -> bool:
 def _is_within_run(value: Value, away: float) -> bool:
     start, clock = value.table.clock(0), value.table.clock(value.row)
     return bool(start and clock and value.span.kind == "time" and -clock.since(start) - NEAR <= away <= NEAR)
+
+
+def _is_recent(at: Moment) -> bool:
+    return not at.day or not at.has_year or 0 <= time.gmtime().tm_year - at.day.year <= _YEARS_APART
 
 
 def _by_years(before: int, after: int) -> Ruling | None:

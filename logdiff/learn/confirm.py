@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import zip_longest
 
 from logdiff.judge import severity
@@ -14,7 +14,9 @@ from logdiff.mask.table import Table, gathered
 from logdiff.mask.vocabulary import EXIT_STATUS
 
 
-def confirmed(judgements: Sequence[Judgement], olds: Sequence[Table]) -> list[list[Difference]]:
+def confirmed(
+    judgements: Sequence[Judgement], olds: Sequence[Table], unfinished: Collection[int]
+) -> list[list[Difference]]:
     """For each new run, the differences to report in its lines. Each is reported in the first run that shows it.
 
     An error, a warning or an exit status that no old run has counts even if only some runs show it, and so does a
@@ -24,7 +26,8 @@ def confirmed(judgements: Sequence[Judgement], olds: Sequence[Table]) -> list[li
         {t for d in each.differences for pair in _pairs(d) for t in _traits(each, d.verdict, *pair)}
         for each in judgements
     ]
-    shown_by = Counter(trait for each in traits for trait in each)
+    voters = [each for index, each in enumerate(traits) if index not in unfinished]
+    shown_by = Counter(trait for each in voters for trait in each)
     known = {message for table in olds for message in table.messages}
     found: list[list[Difference]] = []
     for index, judgement in enumerate(judgements):
@@ -37,16 +40,18 @@ def confirmed(judgements: Sequence[Judgement], olds: Sequence[Table]) -> list[li
             for old, new in pairs:
                 own = list(_traits(judgement, verdict, old, new))
                 showing = max(map(shown_by.__getitem__, own))
-                counts = showing == len(judgements) or new in alarming or verdict.ruling.was_steady
-                runs.append(
-                    showing
-                    if counts and (earlier.isdisjoint(own) or (new in alarming and own[-1] not in earlier))
-                    else 0
-                )
+                if new in alarming:
+                    counts = own[-1] not in earlier
+                else:
+                    agreed = showing == len(voters) or verdict.ruling.was_steady
+                    counts = agreed and index not in unfinished and earlier.isdisjoint(own)
+                runs.append(max(1, showing) if counts else 0)
             for showing, kept in gathered(runs, range(len(pairs))).items():
                 if showing:
                     rows = ([side[n] for n in kept] if side else () for side in difference[1:])
-                    found[-1].append(Difference(_with_runs(verdict, showing, len(judgements)), *rows))
+                    found[-1].append(
+                        Difference(_with_runs(verdict, showing, len(voters) + (index in unfinished)), *rows)
+                    )
     return found
 
 
@@ -74,6 +79,8 @@ def _alarming(judgement: Judgement, difference: Difference, known: set[Message])
 
 
 def _with_runs(verdict: Verdict, showing: int, runs: int) -> Verdict:
+    if runs == 1:
+        return verdict
     extent = f"in all {runs} new runs" if showing == runs else f"in {showing} of {runs} new runs"
     ruling = verdict.ruling
     why = f"{ruling.why}; differs {extent}" if ruling.why else extent

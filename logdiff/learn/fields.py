@@ -6,11 +6,12 @@ import re
 import string
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain, count
 from math import exp, inf, log
 from statistics import median
 
+from logdiff.judge.fields import unnamed_column
 from logdiff.judge.lessons import Range, Variation
 from logdiff.learn.openings import LIST
 from logdiff.mask import quantities
@@ -18,7 +19,7 @@ from logdiff.mask.masking import AMOUNTS, TIMES, distance
 from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.moments import DAY, NEAR, moment
 from logdiff.mask.randomness import looks_random
-from logdiff.mask.table import Group, Revision, Table
+from logdiff.mask.table import Group, Revision, Table, gathered
 from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 
 VARIES = "reruns"  # the rule of a value that is masked because it varies
@@ -30,14 +31,24 @@ _STEADY_SLACK = 1.2
 _FEW_WORDS = 8
 
 
-def learn_fields(runs: Sequence[Table]) -> dict[Field, Variation]:
+def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Field, Variation]:
+    """What a user's `own_rules` mask stays masked."""
     found: dict[Field, Variation] = {}
     for message in dict.fromkeys(chain.from_iterable(run.messages for run in runs)):
         having = [run for run in runs if message in run.messages]
         keys = [sorted(chain.from_iterable(group.keys for group in run.messages[message])) for run in having]
         differs = len(having) < len(runs) or any(each != keys[0] for each in keys)
-        found |= _Study(message, having, len(runs)).variations(differs)
-    return found
+        found |= _Study(message, having, len(runs)).variations(differs, own_rules)
+    return found | dict(_pooled(found))
+
+
+def _pooled(found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:
+    """A column of numbers that varies under several messages has the range of them all."""
+    fields = [field for field, variation in found.items() if variation.bounds and len(set(variation.seen)) > 1]
+    for column, indexes in gathered(map(unnamed_column, fields), count()).items():
+        ranges = [found[fields[index]].bounds or Range(0, 0) for index in indexes]
+        bounds = Range(min(each.low for each in ranges), max(each.high for each in ranges))
+        yield from ((fields[index], found[fields[index]]._replace(bounds=bounds)) for index in indexes if column)
 
 
 def with_lessons(table: Table, fields: Mapping[Field, Sequence[Variation]]) -> Table:
@@ -92,11 +103,13 @@ class _Study:
         self.rows = [run.rows_of(message) for run in runs]
         self.is_steady = self.everywhere and len(set(map(len, self.rows))) == 1
 
-    def variations(self, differs: bool) -> dict[Field, Variation]:
+    def variations(self, differs: bool, own_rules: Collection[str]) -> dict[Field, Variation]:
         found, compared = {}, {}
         for slot in range(len(self.message.pieces) - 1):
             spans = [layout.values[slot] for layout in self.layouts]
             masked = sum(bool(span.placeholder) for span in spans)
+            if masked and spans[0].rule in own_rules:
+                continue
             if masked or spans[0].kind in ("random", "label", "amount"):
                 variation = self._of_masked(slot, spans, masked == len(spans))
             elif differs and spans[0].kind != "kept" and not self._follows_the_clock(slot):
@@ -166,11 +179,12 @@ class _Study:
         return any(other != first for other in others)
 
     def _steady_amount(self, values: Sequence[Sequence[str]]) -> Variation | None:
-        """A coarse value repeats by chance, and so does a short time."""
+        """A coarse value repeats by chance, and so does a short time, but not on several lines of each run."""
         amounts = [quantities.amount(value) or 0 for value in values[0]]
         precise = all(len(re.sub(r"^[0.:]+|[0.]+\D*$|\D", "", value)) >= 3 for value in values[0])
         short = any((quantities.seconds(value) or 1) < 1 for value in values[0])
-        if not precise or short or not all(amounts):
+        repeats = len(values[0]) > 1 and len(set(values[0])) == 1 and re.match(r"[1-9]\d", values[0][0])
+        if not all(amounts) or not (repeats or (precise and not short)):
             return None
         return Variation((values[0][0],), bounds=Range(min(amounts) / _STEADY_SLACK, max(amounts) * _STEADY_SLACK))
 

@@ -20,6 +20,7 @@ WORD, LIST = "varying-word", "varying-list"  # the rules of the spans that openi
 
 # A random token can hold the signs that elsewhere divide words, so there is a fine and a coarse way to cut a line.
 _CELLS = (rb"[\w+~*\x80-\xff-]+|\S", rb"[\w+~*/=.\\\x80-\xff-]+|\S")
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _NEIGHBOURS = 24
 _LINES_PER_MESSAGE = 20
 
@@ -89,9 +90,11 @@ def find_words(runs: Sequence[Table]) -> Openings:
             messages = [unsteady[index] for index in indexes]
             for holes in sorted(_candidate_holes(messages, lines, counts), key=len):
                 left = [m for m in messages if m not in merged and _may_open(lines[m], holes)]
-                for template, members in gathered((_template(lines[m], holes) for m in left), range(len(left))).items():
+                for members in gathered((_template(lines[m], holes) for m in left), range(len(left))).values():
                     if _is_steadier([counts[left[index]] for index in members]):
-                        words[cut, length][holes].add(template)
+                        alike = [lines[left[index]] for index in members]
+                        needed = tuple(n for n in holes if len({cells[n] for cells in alike}) > 1) or holes
+                        words[cut, length][needed].add(_template(alike[0], needed))
                         merged.update(left[index] for index in members)
         unsteady = [message for message in unsteady if message not in merged]
     return Openings({key: dict(value) for key, value in words.items()}, steady=steady)
@@ -185,9 +188,10 @@ def _reordered(text: str, twin: str) -> tuple[int, int] | None:
     starts.sort(key=lambda left: (text[left - 1] == " " and text[:left].rstrip()[-1:] not in ":=", -left))
     ends = [*ends[:12], *ends[-1:], end + len(re.split(" ", text[end:])[0])]
     for left in starts[:8]:
-        for right in ends:
+        closer = _CLOSERS.get(text[left - 1])
+        for right in sorted(ends, key=lambda right: text[right : right + 1] != closer):
             part, items = text[left:right], sorted(split_items(text[left:right]))
-            balanced = all(part.count(a) == part.count(b) for a, b in ("()", "[]", "{}"))
+            balanced = all(part.count(a) == part.count(b) for a, b in _CLOSERS.items())
             if balanced and len(items) > 1 and sorted(split_items(twin[left:right])) == items:
                 return left, right
     return None

@@ -8,19 +8,21 @@ from logdiff.judge import severity
 from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import EXIT_STATUS
 
+EMPTY, CUT_SHORT = UNFINISHED = "is empty", "is cut short"
+
 _LAST_LINES = 5
 
 
 def why_unfit(first: Table, other: Table) -> str:
     """Empty if the other run can be learned from."""
     if not other.rows or not first.rows:
-        return "is empty" if first.rows else ""
+        return EMPTY if first.rows else ""
     if _exit_status(first) != _exit_status(other):
         return "ends with another exit status"
     if _last_errors(first, other) or _last_errors(other, first):
         return "ends in another way"
     if _lacks_the_end(other, first):
-        return "is cut short"
+        return CUT_SHORT
     return "goes on where the first run stops" if _lacks_the_end(first, other) else ""
 
 
@@ -43,9 +45,8 @@ def _lacks_the_end(table: Table, other: Table) -> bool:
     rows = other.rows[: len(other.rows) - bool(_exit_status(other))]
     missing = sum(1 for _ in takewhile(lambda row: _words(other, row) not in own, reversed(rows)))
     lacks = missing >= 3 or missing * 3 > len(rows) + 1
-    return (lacks and len(table.rows) + missing // 2 <= len(other.rows) - 1) or len(table.rows) * 5 < len(
-        other.rows
-    ) - 10
+    is_far_shorter = len(table.rows) * 5 < len(other.rows) - 10
+    return is_far_shorter or (lacks and len(table.rows) + missing // 2 < len(other.rows))
 
 
 def _last_words(table: Table) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ from logdiff.judge.columns import fixed_fields, masked_columns, noisy_columns, w
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.lessons import Lessons, Variation
 from logdiff.learn import fields, lines, openings
-from logdiff.learn.runs import why_unfit
+from logdiff.learn.runs import UNFINISHED, why_unfit
 from logdiff.mask.message import Field, decode
 from logdiff.mask.table import Table
 
@@ -23,14 +23,16 @@ class Study(NamedTuple):
     news: Sequence[Table]
     lessons: Lessons
     remarks: Sequence[str] = ()
+    unfinished: frozenset[int] = frozenset()  # the new runs that stopped too early to confirm or refute anything
     judgements: Sequence[Judgement] = ()  # of each other old run against the first
 
 
 def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study:
-    unfit = {run: why for run in olds[1:] if (why := why_unfit(olds[0], run))}
+    unfit = {run: why for runs in (olds, news) for run in runs[1:] if (why := why_unfit(runs[0], run))}
     remarks = [f"Nothing was learned from {run.lines.name}, as it {why}." for run, why in unfit.items()]
     olds = [run for run in olds if run not in unfit]
-    fit = [index for index, run in enumerate(news) if not index or not why_unfit(news[0], run)]
+    fit = [index for index, run in enumerate(news) if run not in unfit]
+    unfinished = frozenset(index for index, run in enumerate(news) if unfit.get(run) in UNFINISHED)
 
     def revise(change: Callable[[Table], Table]) -> None:
         nonlocal olds, news
@@ -41,13 +43,14 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
     if len(olds) == 1 and news:
         revise(partial(with_fields_kept, fields=fixed_fields(olds[0], news[0])))
     if len(olds) < 2 and len(fit) < 2:
-        return Study(olds, news, Lessons(), remarks)
+        return Study(olds, news, Lessons(), remarks, unfinished)
     for find in (openings.find_lists, openings.find_words):
         teachers = olds if len(olds) > 1 else [news[index] for index in fit]
         revise(partial(openings.opened, openings=find(teachers), forms=config.splitter().forms))
-    learned = fields.learn_fields(olds) if len(olds) > 1 else {}
+    own_rules = {rule.name for rule in config.user_rules}
+    learned = fields.learn_fields(olds, own_rules) if len(olds) > 1 else {}
     variations = {field: [variation] for field, variation in learned.items()}
-    for field, variation in fields.learn_fields([news[index] for index in fit]).items() if len(fit) > 1 else ():
+    for field, variation in fields.learn_fields([news[n] for n in fit], own_rules).items() if len(fit) > 1 else ():
         if _also_fits_the_old(field, variation, olds, learned):
             variations.setdefault(field, []).append(variation)
     revise(partial(fields.with_lessons, fields=variations))
@@ -63,7 +66,7 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
             in_step=len(judgements) > 1 and not any(each.match.out_of_order for each in judgements),
             before=lines.learn_job_order(judgements, shifts),
         )
-    return Study(olds, news, lessons, remarks, judgements)
+    return Study(olds, news, lessons, remarks, unfinished, judgements)
 
 
 def _also_fits_the_old(

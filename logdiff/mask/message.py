@@ -15,7 +15,7 @@ from logdiff.mask.rule import Kind
 # Any word with a digit in it, with its sign, its decimals and its thousands.
 _PLAIN_VALUE = re.compile(
     rb"(?<![A-Za-z0-9])(?:(?<![\w)\]>-])-(?=\d))?[A-Za-z]*+\d[A-Za-z0-9]*+"
-    rb"(?:\.\d[A-Za-z0-9]*+|,\d{3}(?!\d)|(?<=\de)[-+]\d++|(?::\d++){2,})*+"
+    rb"(?:\.\d[A-Za-z0-9]*+|,\d{3}(?!\d)|(?<=\de)[-+]\d++|(?::\d++){2,}|(?:_\d++){3,})*+"
 )
 _VALUES_BACK = 64
 _SLOT = re.compile(r"<V(\d+)>")  # as it has a digit, a log's own text of this form is never left in a message

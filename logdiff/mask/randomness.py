@@ -37,6 +37,8 @@ def differ_by_chance(old: str, new: str) -> bool:
         return False
     if (old + new).replace("-", "").isdigit():
         return len(old) >= _RANDOM_DIGITS and not old.endswith("00") and not new.endswith("00")
+    if len(old) == len(new) and re.fullmatch(r"[0-9a-f]{12,}", old + new):
+        return True
     return (looks_random(old) or looks_random(new)) and all(is_unspeakable(t) or t.isdigit() for t in (old, new))
 
 

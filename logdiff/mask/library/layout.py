@@ -1,5 +1,6 @@
 """Spacing that follows the width of a masked value."""
 
+from logdiff.mask.library.fragments import DURATION
 from logdiff.mask.rule import Rule, in_group
 from logdiff.mask.vocabulary import LEVEL
 
@@ -16,9 +17,10 @@ RULES = in_group(
     ),
     Rule(
         "banner",
-        r"^={3,}+(?= [^\n]{1,400}(?:\ds|<DURATION)\b)|(?:\ds|\d\)|>) \K={3,}+$",
+        rf"^={{3,}}+(?= [^\n]{{1,400}}(?:{DURATION}|<DURATION\b))|(?:{DURATION}|\d\)|>) \K={{3,}}+$",
         "===",
         "spelling",
+        when="^===",
         why="A banner that is centred around a time.",
         examples={"===== 3 passed in 9.81s ======": "=== 3 passed in <DURATION> ==="},
         near_misses=["===== FAILURES ====="],

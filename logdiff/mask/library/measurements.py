@@ -60,7 +60,7 @@ def _looks_ahead(clause: str) -> bool:
     """As "restarting in 5s" and "expires in 5s" do, while "restarted in 5s" and "4 files in 5s" look back."""
     if re.search(r"\b[a-z]{3,}s in $", clause) and "0" not in clause[-30:]:
         return True
-    is_ongoing = re.search(r"(?i)\b(?:\w{2,}ing|will|retry)\b(?<!warning)", clause)
+    is_ongoing = re.search(rf"(?i)\b(?:\w{{2,}}ing|will|{_PLAN})\b(?<!warning)", clause)
     return bool(is_ongoing) and not re.search(r"(?i)ed\b|done", clause)
 
 

@@ -42,7 +42,7 @@ RULES = in_group(
     ),
     Rule(
         "thread-handle",
-        r"(?<![\w.-])\d{14,15}\b",
+        r"(?<![\w./-])\d{14,15}\b",
         "<TID>",
         "thread",
         family="thread-column",

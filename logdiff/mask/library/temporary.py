@@ -29,7 +29,8 @@ def _is_random_in_temp(site: Site) -> bool:
     if re.fullmatch(r"[0-9a-f]{13,32}", site.value):
         return True
     from_tempfile = re.fullmatch(r"[a-z0-9_]{8}", site.value) and ("0" in site.value or site.before[-1] != "/")
-    return is_unspeakable(site.value) and bool(from_tempfile or _is_no_word(site.value))
+    letters = site.value if site.value.islower() else site.value.replace("_", "")
+    return is_unspeakable(site.value) and bool(from_tempfile or _is_no_word(letters))
 
 
 def _is_from_mktemp(site: Site) -> bool:
@@ -85,8 +86,8 @@ RULES = in_group(
     ),
     Rule(
         "temp-suffix",
-        r"[-_./]\K(?![A-Za-z]+\d{7})(?:[A-Za-z0-9]{6,32}+|[a-z0-9_]{8}|\d{4,5})(?!\w)|(?<=[a-z])\d{7,20}(?!\w)"
-        r"|/tmp/[a-z]{2,16}\K(?=[a-z0-9]*[A-Z])[A-Za-z0-9]{6}\b",
+        r"[-_./]\K(?![A-Za-z]+\d{7}|\d{8}[-_]?\d{6}\b)(?:[A-Za-z0-9]{6,32}+|[a-z0-9_]{8}|\d{4,5})(?!\w)|(?<=[a-z])\d{7,20}(?!\w)"
+        r"|/tmp/\K(?=\w*[A-Z])\w{10}\b|/tmp/[a-z]{2,16}\K(?=[a-z0-9]*[A-Z])[A-Za-z0-9]{6}\b",
         "<TMP>",
         "random",
         decide=_is_random_in_temp,

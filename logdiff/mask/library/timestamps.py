@@ -43,7 +43,7 @@ RULES = in_group(
     "timestamps",
     Rule(
         "midnight",
-        rf"\d{{4}}[-/.]\d\d[-/.]\d\d[T ]00:00:00(?:\.0+)?(?![\d.,]\d){ZONE}",
+        rf"\d{{4}}[-/.]\d\d[-/.]\d\d[T ]00:00:00(?:\.0+)?(?!\d|[.,]\d){ZONE}",
         "<TIMESTAMP>",
         "time",
         family="iso-timestamp",
@@ -82,7 +82,7 @@ RULES = in_group(
     Rule(
         "numeric-timestamp",
         r"(?:\d{4}年\d\d?月\d\d?日 ?|(?<![\w./-])(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d\d[/-]\d\d),? {1,2}"
-        rf"|(?<=\b[IWEFD])(?:\d{{4}}){{1,2}} |\b(?:\d\d)?\d{{6}}[ -] ?|\b\d{{4}}/){CLOCK}{ZONE}",
+        rf"|(?<=\b[IWEFD])(?:\d{{4}}){{1,2}} |\b(?:\d\d)?\d{{6}}[ -] ?|\b\d{{4}}/){CLOCK}(?::\d\d?(?![\d:]))?{ZONE}",
         "<TIMESTAMP>",
         decide=_clock_or_time,
         why="A date in digits, and a time: US and European forms, glog, logcat.",
@@ -91,7 +91,7 @@ RULES = in_group(
     ),
     Rule(
         "time-of-day",
-        rf"(?=\d)(?<![\w.]|[\dA-Fa-f:]:){CLOCK}{ZONE}(?![\dA-Fa-f]|:[\dA-Fa-f])",
+        rf"(?=\d)(?<![\w.]|[\dA-Fa-f:]:|\ds \(){CLOCK}{ZONE}(?![\dA-Fa-f]|:[\dA-Fa-f])",
         "<TIMESTAMP>",
         decide=_clock_or_time,
         why="A time without a date.",
