@@ -154,7 +154,8 @@ def _candidates(
         first, last = bisect_left(gaps, old.gap), bisect_left(gaps, old.gap + 1)
         expected = min(first + rank, max(first, last - 1))
         start = max(0, expected - reach)
-        cutoff = _bar_alone(old, news[first]) if sizes[0][old.gap] == sizes[1][old.gap] == 1 else _ALIKE
+        is_alone = first < last and sizes[0][old.gap] == sizes[1][old.gap] == 1
+        cutoff = _bar_alone(old, news[first]) if is_alone else _ALIKE
         near = gists[start : expected + reach + 1]
         scores = {
             start + k: score

@@ -99,8 +99,8 @@ def fixed_fields(old: Table, new: Table) -> set[Field]:
             if span.kind in ("object", "random") and span.placeholder:
                 field = Field(message, slot)
                 values[field] = [set(table.values_of(field, _SAMPLE)) for table in (old, new)]
-                for pool in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):
-                    pools[pool].append(field)
+                for key in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):
+                    pools[key].append(field)
     found: set[Field] = set()
     for pool, fields in pools.items():
         before, after = (set().union(*(values[field][side] for field in fields)) for side in (0, 1))
@@ -114,7 +114,7 @@ def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
     def study(group: Group) -> Iterator[Revision]:
         for slot, span in enumerate(group.layout.values):
             if Field(group.layout.message, slot) in fields:
-                yield slot, span.kept("plain")
+                yield slot, span.kept("kept")
 
     return table.revised(study) if fields else table
 

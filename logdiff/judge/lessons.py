@@ -58,6 +58,7 @@ class Variation(NamedTuple):
 class Lessons(NamedTuple):
     runs: int = 1  # of the old code, that taught something
     fields: Mapping[Field, Variation] = {}
+    flaky: frozenset[Field] = frozenset()  # outcomes that are good in some runs and bad in others
     ties: Sequence[Sequence[tuple[int, int]]] = ()  # rows and slots whose values vary, and agree in each run
     fixed_order: frozenset[Message] = frozenset()  # messages with a set in braces that never changed its order
     counts: Mapping[int, Range] = {}  # by key, for lines that come and go: how many there may be

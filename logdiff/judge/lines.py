@@ -146,6 +146,8 @@ class LineJudge:
         ruling = judge_values(a, b, partial(self._is_measured, field))
         if not ruling or self.lessons.runs < 2 or a.span.kind in TIMES or (a.span.placeholder and b.span.placeholder):
             return ruling
+        if field in self.lessons.flaky:
+            return Ruling(why="an outcome that varies among the old runs too")
         if variation and not variation.is_set and a.text not in variation.fixed and len(set(variation.seen)) > 1:
             return Ruling(why="unlike anything in the old runs")
         return Ruling(why=f"the same in all {self.lessons.runs} old runs", was_steady=not self._is_redealt(field))

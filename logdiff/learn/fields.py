@@ -20,7 +20,7 @@ from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.moments import DAY, NEAR, moment
 from logdiff.mask.randomness import looks_random
 from logdiff.mask.table import Group, Revision, Table, gathered
-from logdiff.mask.vocabulary import CODE_NAME, is_http_status
+from logdiff.mask.vocabulary import CODE_NAME, FAILURE_COUNT, is_http_status
 
 VARIES = "reruns"  # the rule of a value that is masked because it varies
 
@@ -40,6 +40,20 @@ def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Fiel
         differs = len(having) < len(runs) or any(each != keys[0] for each in keys)
         found |= _Study(message, having, len(runs)).variations(differs, own_rules)
     return found | dict(_pooled(found))
+
+
+def flaky_outcomes(runs: Sequence[Table], fields: Mapping[Field, Variation]) -> frozenset[Field]:
+    """The codes, and counts of failures, that show trouble in some runs and none in others. That is no noise."""
+
+    def is_flaky(field: Field, seen: Sequence[str]) -> bool:
+        before, after = field.message.pieces[field.slot] + " ", " " + field.message.pieces[field.slot + 1].lstrip()
+        is_status = all(map(is_http_status, seen)) and (CODE_NAME.search(before) or "200" in seen)
+        if not (is_status or CODE_NAME.search(before) or FAILURE_COUNT.search(f"{before}0{after}")):
+            return False
+        values = (set(run.values_of(field)) for run in runs if field.message in run.messages)
+        return len({any(value >= b"4" if is_status else value != b"0" for value in each) for each in values}) > 1
+
+    return frozenset(field for field, variation in fields.items() if is_flaky(field, variation.seen))
 
 
 def _pooled(found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:

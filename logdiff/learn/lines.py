@@ -40,10 +40,12 @@ def learn_counts(judgements: Sequence[Judgement]) -> dict[int, Range]:
 def _spare_keys(judgement: Judgement) -> Iterator[int]:
     """A line whose outcome flips is flaky, which is not the same as noise."""
     old, new = judgement.old, judgement.new
+    flaky = {field.message for field in judgement.lessons.flaky}
     for verdict, olds, news in judgement.differences:
         flips = any(OUTCOME_WORD.findall(edit.old) != OUTCOME_WORD.findall(edit.new) for edit in verdict.edits)
         is_one_word = len(verdict.edits) == 1 and " " not in (verdict.edits[0].old + verdict.edits[0].new).strip()
-        if verdict.kind != "moved" and not (flips and is_one_word):
+        is_flaky = verdict.kind == "changed" and old.table.layout(olds[0]).message in flaky
+        if verdict.kind != "moved" and not (flips and is_one_word) and not is_flaky:
             yield from (old.keys[row] for row in olds if old.partner[row] == NONE)
             yield from (new.keys[row] for row in news if new.partner[row] == NONE)
 

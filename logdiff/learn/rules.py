@@ -26,7 +26,8 @@ def learn_rules(runs: Sequence[Table], config: Config) -> tuple[list[Rule], Sequ
     writer = _Writer(learned, runs)
     taken = {name for rule in config.rules() for name in rule.names}
     known = {(rule.action, rule.pattern) for rule in config.rules()}
-    rules = {(rule.action, rule.pattern): rule for rule in (*writer.fields(), *writer.counts(), *writer.order())}
+    written = (*writer.fields(), *writer.fixed_values(), *writer.counts(), *writer.order())
+    rules = {(rule.action, rule.pattern): rule for rule in written}
     named = [
         rule._replace(name=patterns.name_for(rule.pattern, taken)) for key, rule in rules.items() if key not in known
     ]
@@ -36,7 +37,7 @@ def learn_rules(runs: Sequence[Table], config: Config) -> tuple[list[Rule], Sequ
 class _Writer:
     def __init__(self, learned: Study, runs: Sequence[Table]) -> None:
         self.learned, self.lessons = learned, learned.lessons
-        self.originals = {run.lines.name: run for run in runs}
+        self.originals = {id(run.lines): run for run in runs}
         self.example = {m: (t, min(t.rows_of(m))) for t in reversed(learned.olds) for m in t.messages}
 
     def fields(self) -> Iterator[Rule]:
@@ -51,6 +52,7 @@ class _Writer:
         by_lead: dict[tuple[str, str], list[Field]] = defaultdict(list)
         for field, variation in varying.items():
             by_lead[self._lead(field), patterns.of_values(variation)].append(field)
+        by_values: dict[tuple[str, tuple[str, ...]], list[Field]] = defaultdict(list)
         forms = Counter(form for _, form in by_lead)
         for (lead, form), fields in by_lead.items():
             variation = varying[fields[0]]
@@ -67,7 +69,12 @@ class _Writer:
                     fields,
                 )
             else:
-                yield from (self._rule(self._pattern(field.message, field.slot, form), [field]) for field in fields)
+                for field in fields:
+                    by_values[form, varying[field].seen].append(field)
+        for (form, _), fields in by_values.items():
+            yield self._rule("|".join(self._pattern(*field, form) for field in fields), fields)
+
+    def fixed_values(self) -> Iterator[Rule]:
         for field, variation in self.lessons.fields.items():
             if self._is_masked(field) and (variation.fixed or (variation.bounds and variation.bounds.high < inf)):
                 for value in sorted(variation.fixed or variation.seen)[:10]:
@@ -149,7 +156,7 @@ class _Writer:
 
     def _examples(self, message: Message) -> dict[str, str]:
         table, row = self.example[message]
-        return {self.originals[table.lines.name].text(row): ""}
+        return {self.originals[id(table.lines)].text(row): ""}
 
     def _rule(self, pattern: str, fields: Sequence[Field]) -> Rule:
         variations = [self.lessons.fields[field] for field in fields]

@@ -49,12 +49,14 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
         revise(partial(openings.opened, openings=find(teachers), forms=config.splitter().forms))
     own_rules = {rule.name for rule in config.user_rules}
     learned = fields.learn_fields(olds, own_rules) if len(olds) > 1 else {}
+    flaky = fields.flaky_outcomes(olds, learned)
+    learned = {field: variation for field, variation in learned.items() if field not in flaky}
     variations = {field: [variation] for field, variation in learned.items()}
     for field, variation in fields.learn_fields([news[n] for n in fit], own_rules).items() if len(fit) > 1 else ():
         if _also_fits_the_old(field, variation, olds, learned):
             variations.setdefault(field, []).append(variation)
     revise(partial(fields.with_lessons, fields=variations))
-    lessons = Lessons(len(olds), {field: each[0] for field, each in variations.items()})
+    lessons = Lessons(len(olds), {field: each[0] for field, each in variations.items()}, flaky)
     judgements = [Judgement(olds[0], run, config, lessons) for run in olds[1:]]
     if judgements:
         shifts = lines.learn_shifts(judgements)
