@@ -174,15 +174,15 @@ def fixture(lines: int) -> None:
 def hostile(lines: int) -> None:
     """Each built-in rule on runs of one unit, after each start of its examples. Linear growth gives 4×."""
     from logdiff.config import Config
-    from logdiff.mask.patterns import substitute
+    from logdiff.pcre import compiled
 
     def seconds(pattern: str, start: str, unit: str, length: int) -> float:
         line = f"{start}{unit * (length // len(unit))}\x01\n".encode()
-        return min(timeit.repeat(lambda: substitute(pattern, b"", line), number=1, repeat=2))
+        return min(timeit.repeat(lambda: compiled(pattern).sub(b"", line), number=1, repeat=2))
 
     units = [*" \t1a.A:/\\-=\"'[{(<|,_", "1.", "1,", "1:", "a.", "a/", "a\\", "0x", "1m", "a=", "a-", "a ", "1 "]
     slowest = []
-    for rule in Config().rules():
+    for rule in filter(lambda rule: rule.pattern, Config().rules()):
         starts = {example[: sign.end()] for example in rule.examples for sign in re.finditer(r"\W", example)}
         cases = [(start, unit) for start in ("", *starts) for unit in (*units, start or "\xe9")]
         worst = max(cases, key=lambda case: seconds(rule.pattern, *case, 8000))

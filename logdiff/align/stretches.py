@@ -19,6 +19,7 @@ from logdiff.align.side import Side
 from logdiff.align.threads import MAIN, ORDERED
 from logdiff.mask.table import Rows, gathered, scatter
 
+_SEAM_ROWS = 200
 _MIX = 0x9E3779B1  # spreads a stretch's number over a key's bits
 
 
@@ -59,7 +60,7 @@ class Stretches:
                 spare[0][k] > lost[k] for k in gained - lost
             )
 
-        anchored = set(left[0]).intersection(self.anchors[0])
+        anchors = set(self.anchors[0]), set(self.anchors[1])
         # Threads without anchors can end up with the same lines by chance, so a pool of them is judged as a whole.
         loose_pool = any(trades_lines(number) for number in olds.keys() | news.keys() if number < -2)
         for number in olds.keys() & news.keys() - {0}:
@@ -67,9 +68,19 @@ class Stretches:
             for i, j in zip(*equal_rows(old, new, olds[number], news[number]), strict=True):
                 # Output without a header lands under whichever line came before it.
                 same_event = old.starts[i] or old.partner[old.head(i)] == new.head(j)
-                if same_event and (not dealt or i in anchored):
+                if same_event and (i in anchors[0] or not (dealt or self._is_at_a_seam((i, j), anchors))):
                     link(old, new, [i], [j])
                     yield i, j
+
+    def _is_at_a_seam(self, rows: tuple[int, int], anchors: Sequence[set[int]]) -> bool:
+        """Whether its thread goes on with another stretch, on either side. Then the row may be that one's start."""
+        for side, numbers, known, row in zip(self.sides, self.numbers, anchors, rows, strict=True):
+            threads = side.threads.of_row
+            later = range(row + 1, min(len(threads), row + _SEAM_ROWS))
+            anchor = next((r for r in later if r in known and threads[r] == threads[row]), row)
+            if numbers[anchor] != numbers[row]:
+                return True
+        return False
 
     def _number_anchors(self) -> None:
         """Anchors that follow each other in one old thread, and in one new thread, share a number."""

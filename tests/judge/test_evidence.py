@@ -13,10 +13,13 @@ HEADERS = {
     "hdfs": "{time:%y%m%d %H%M%S} {pid} INFO dfs.DataNode:",
     "proxifier": "[{time:%m.%d %H:%M:%S}] browser.exe -",
     "nccl": "host:{pid}:{tid} [0] NCCL INFO",
+    "health app": "{time:%Y%m%d-%H:%M:%S}:{milliseconds}|Step_LSC|{pid}|",
     "dotted": "{time:%Y-%m-%d-%H.%M.%S.%f} R02-M1 KERNEL INFO",
+    "letters between": "{time:%jd%Hh%Mm%S} p{pid} INFO",
     "ticks": "T+{ticks} <{pid}> INFO",
+    "underscores": "{time:%d_%m_%Y_%H_%M_%S} ({pid}/{tid}) NOTE",
 }
-DURATIONS = ["58.4s", "1.2m", "1s 015ms", "870ms", "1m 3s", "2.31 sec", "1h2m3.5s", "412 µs"]
+DURATIONS = ["58.4s", "1.2m", "1s 015ms", "63.02s (0:01:03)", "870ms", "1m 3s", "2.31 sec", "1h2m3.5s", "412 µs"]
 
 
 def clear_lines(old, new):
@@ -73,7 +76,7 @@ def run(header, seed):
         time += timedelta(seconds=chance.uniform(0.2, 3))
         ticks += chance.randrange(1, 900)
         own = pid + 7 * (n // 10 % 2)
-        start = header.format(time=time, ticks=ticks, pid=own, tid=own + 90)
+        start = header.format(time=time, milliseconds=time.microsecond // 1000, ticks=ticks, pid=own, tid=own + 90)
         lines.append(f"{start} {MESSAGES[n % 5].format(n)}\n")
     return "".join(lines)
 
@@ -100,6 +103,6 @@ def test_a_word_a_level_a_version_or_a_lone_constant_in_a_header_is_one_finding(
     assert (len(change.new), change.likely_noise) == (40, False)
 
 
-@pytest.mark.parametrize("line", ["indexed 4 files in {}", "suite passed ({})"])
+@pytest.mark.parametrize("line", ["indexed 4 files in {}", "suite passed ({})", "==== 12 passed in {} ===="])
 def test_a_duration_is_one_value_however_it_is_spelled(line, changes):
     assert [(a, b) for a, b in combinations(DURATIONS, 2) if changes(line.format(a), line.format(b))] == []

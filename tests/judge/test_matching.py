@@ -55,6 +55,13 @@ def test_dropped_lines_stay_dropped_beside_a_mask(cli, write):
     assert [(change["old"], change["new"]) for change in json.loads(done.out)["changes"]] == [([5], [5])]
 
 
+@pytest.mark.parametrize("lines", [3, 14_000, 60_000])
+def test_one_rewording_is_one_finding_with_a_count(lines):
+    old, new = ("".join(f"cache entry {n} {end}\n" for n in range(lines)) for end in ("ok", "was evicted"))
+    [change] = logdiff.compare(old, new).changes
+    assert (change.kind, change.times, len(change.old), len(change.new)) == ("changed", lines, lines, lines)
+
+
 def test_an_off_by_one_changes_lines_in_place():
     old, new = ("".join(f"test_{t}\nretries left: {n}\n" for n, t in enumerate("abc", start)) for start in (0, 1))
     found = logdiff.compare(old, new).changes

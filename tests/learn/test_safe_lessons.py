@@ -86,6 +86,12 @@ def test_a_line_that_comes_and_goes_keeps_its_exit_code(first):
     assert clear_lines(olds, present.replace("code 0", "code 139")) == [2]
 
 
+def test_one_id_in_five_messages_is_one_rule(cli, write):
+    messages = ["took lease {}", "renewed {} once", "{} is in use", "checked {} again", "gave {} back"]
+    runs = [write(id, "".join(f"{m.format(id)}\n" for m in messages)) for id in ("kq7zv2x", "mw3pa9c", "t8bxe4r")]
+    assert cli("learn", *runs).out.count("[[rule]]") == 1
+
+
 def test_a_change_is_what_the_new_runs_agree_on(cli, write):
     changed = WHOLE.replace("3 tables", "4 tables")
     old, new = write("old", WHOLE), write("new", changed.replace("sent", "cache was cold\nsent"))
