@@ -124,7 +124,7 @@ def test_padding_changes_no_verdict(pair):
         assert verdict(old, new, baseline) == plain, lengths
 
 
-@each([pair for pair in SUITES["traps"] + SUITES["tools"] if not pair.baseline])
+@each([pair for pair in PAIRS if not pair.baseline])
 def test_a_golden_file_changes_no_verdict(pair):
     logdiff.check_golden(pair.old, "old.golden", update=True)
     assert verdict(Path("old.golden"), pair.old, []) == "none"

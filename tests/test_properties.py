@@ -72,6 +72,8 @@ LOOKALIKES = [
     ("uploads are limited to {} MB/s", [10, 50, 200, 1000]),
     ("trial for acme ends 2031-01-{}T00:00:00Z", range(10, 29)),
     ("certificate is valid until Jun {} 12:00:00 2031 GMT", range(10, 29)),
+    ("certificate is valid until Jun 14 12:00:00 {} GMT", range(2031, 2060, 4)),
+    ("ETA 2031-01-{} 13:00:00", range(10, 29)),
     ("18:36:30 INFO {} critical vulnerabilities", range(40)),
     ("about to process {} new orders", range(1001, 9000, 7)),
 ]

@@ -50,6 +50,8 @@ class Match:
 
     @cached_property
     def concurrent(self) -> bool:
+        if self.order == "auto" and self.old.table.lines.golden and self.new.threads.in_turns:
+            return False  # a golden file has no clock that could show the same
         return self.order == "ignore" or self.old.threads.concurrent or self.new.threads.concurrent
 
     def runs(self) -> Iterator[Run]:

@@ -30,6 +30,7 @@ class Threads(NamedTuple):
     alone: frozenset[int]  # the threads of lines that may come anywhere
     concurrent: bool
     shuffled: bool = False  # a test runner says that it shuffled its tests
+    in_turns: bool = False  # each of several threads ended well before the next began
 
 
 def label_threads(table: Table, keys: Sequence[int], starts: bytearray, config: Config) -> Threads:
@@ -47,8 +48,9 @@ def label_threads(table: Table, keys: Sequence[int], starts: bytearray, config: 
     distinct = set(labels) - {MAIN, ORDERED}
     if distinct or ORDERED in labels:
         _inherit(table, starts, labels)
-    concurrent = bool(alone) or (len(distinct) > 1 and not _take_turns(table, labels))
-    return Threads(labels, frozenset(alone), concurrent, shuffled)
+    in_turns = not alone and len(distinct) > 1 and _take_turns(table, labels)
+    concurrent = bool(alone) or (len(distinct) > 1 and not in_turns)
+    return Threads(labels, frozenset(alone), concurrent, shuffled, in_turns)
 
 
 def own_ids(layout: Layout) -> list[Span]:

@@ -9,6 +9,7 @@ from logdiff.ci.ranking import Routine, with_routine_last
 from logdiff.ci.service import Run
 from logdiff.comparison import compare_logs
 from logdiff.config import Config
+from logdiff.explain.summary import HOW_TO_SETTLE
 from logdiff.folders.merge import Outcome, merge
 from logdiff.report import Report, View
 
@@ -22,7 +23,8 @@ def report_on(gathered: Gathered, config: Config, view: View) -> Report:
         report = merge((cases[0].baselines[0].run.url, run.url), outcomes, ([], []), config, view)
     else:
         report, routines = reports[cases[0].name], {"": routines[cases[0].name]}
-    return with_routine_last(report, routines)._replace(remarks=[*_cut_off(cases), *_runs_used(cases), *report.remarks])
+    remarks = [remark for remark in report.remarks if remark != HOW_TO_SETTLE]  # the baselines are not the user's
+    return with_routine_last(report, routines)._replace(remarks=[*_cut_off(cases), *_runs_used(cases), *remarks])
 
 
 def _compare(case: Case, config: Config, view: View) -> Report:

@@ -6,7 +6,7 @@ import click
 
 from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import comparison_options, make_config, output_options, rule_options
-from logdiff.cli.output import Output, before_after_option
+from logdiff.cli.output import Output, report_options
 from logdiff.files import write_atomically
 from logdiff.render import FORMATS, render, view_for
 from logdiff.report import View
@@ -20,7 +20,7 @@ _FORMAT = click.Choice(FORMATS)
 @click.option("--api-url", metavar="URL", help="The only address that gets the token. Needed for a server of your own.")
 @click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format.")
 @click.option("--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more.")
-@before_after_option
+@report_options
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
 @click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.")
 @comparison_options

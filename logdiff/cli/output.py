@@ -30,9 +30,6 @@ def report_options(function: F) -> F:
     return _before_after(_quiet(_verbose(function)))
 
 
-before_after_option = report_options
-
-
 class Output:
     def __init__(
         self,

@@ -12,7 +12,7 @@ import click
 
 from logdiff.cli import DIFFERENT, SAME
 from logdiff.cli.options import comparison_options, output_options, rule_options, with_options
-from logdiff.cli.output import Output, before_after_option
+from logdiff.cli.output import Output, report_options
 from logdiff.config import load_config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
@@ -59,7 +59,7 @@ _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
 @click.option(
     "--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more report."
 )
-@before_after_option
+@report_options
 @click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
 @click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.")
 @comparison_options

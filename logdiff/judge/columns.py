@@ -14,7 +14,7 @@ from logdiff.mask.library.evidence import HEADER_CLOCK, HEADER_LABEL
 from logdiff.mask.message import Field, Layout, Span, decode
 from logdiff.mask.rule import Rule
 from logdiff.mask.table import Group, Revision, Table, gathered
-from logdiff.mask.vocabulary import LEVEL, is_http_status
+from logdiff.mask.vocabulary import LEVEL, SHORT_LEVEL, is_http_status
 
 Column: TypeAlias = tuple[str, str]  # the signs before a value, and the one after it
 
@@ -23,7 +23,7 @@ _HEADER_WORDS = 8
 _NUMBERS = re.compile(rb"(?:0+[dhm_])*[0.:,]+[a-z]{0,2}|[a-uA-U]0{3,}")
 _PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
 _NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
-_LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|deb|inf|wrn|err|dbg)\b| [VDIWEF] ")
+_LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|{SHORT_LEVEL})\b| [VDIWEF] ")
 _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
 _EPOCH_DIGITS = 10
 _MOST = 0.6

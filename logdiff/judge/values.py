@@ -168,6 +168,8 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
         if 0 < moved < DAY and moved % 60 and before.step == after.step == 1 and _is_recent(after):
             return Ruling(True, "it may be the time of the run")
         return Ruling(why="the time is data, not the run's clock")
+    if abs(moved) >= YEAR - DAY and _is_beyond_its_clock(new, after):
+        return Ruling(why="the time is data, not the run's clock")
     if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
         return None
     return Ruling(why="it lies at another distance from the log's clock")
@@ -182,6 +184,12 @@ def _follows(before: Moment, after: Moment, was: float, now: float) -> bool:
     clock_moved = moved - (now - was)
     passed = (before.seconds - was) // step != (before.seconds - was + clock_moved) // step
     return drift < step + (step == DAY) * 3600 and moved * clock_moved > 0 and (passed or abs(clock_moved) >= step / 2)
+
+
+def _is_beyond_its_clock(value: Value, at: Moment) -> bool:
+    """A clock that names no year cannot account for a move to any but the present one, or the next."""
+    clock = value.table.clock(value.row)
+    return bool(clock and not clock.has_year and at.day and abs(at.day.year - time.gmtime().tm_year) > 1)
 
 
 def _is_within_run(value: Value, away: float) -> bool:

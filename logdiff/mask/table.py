@@ -152,7 +152,7 @@ class Table:
     def texts(self, rows: Rows) -> list[str]:
         if len(rows) * 4 < len(self):
             return list(map(self.text, rows))
-        every = self.spread([""] * len(self), lambda group: map(decode, group.texts()))
+        every = self.spread([""] * len(self), lambda group: decode(b"\n".join(group.texts())).split("\n"))
         return list(map(every.__getitem__, rows))
 
     def normalized(self) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 
 LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRIT(?:ICAL)?|FATAL|SEVERE|FINE|LOG)"
+SHORT_LEVEL = r"TRC|DBG|DEB|INF|WRN|ERR|FTL"
 
 _OUTCOME = (
     r"trace|debug|info|notice|warn(?:ing)?|err(?:or)?s?|fatal|crit(?:ical)?|panic|severe"

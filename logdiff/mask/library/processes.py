@@ -66,13 +66,14 @@ RULES = in_group(
     ),
     Rule(
         "syslog-pid",
-        rf"(?:{AFTER_CLOCK} (?:\S+ )?[\w./()-]+\[\K\d{{1,7}}|^[\w./()-]+(?<!make)\[\K\d{{3,7}})(?=\](?::| |$)|:\d+\] )",
+        rf"(?:{AFTER_CLOCK} (?:\S+ )?[\w./()-]+\[\K\d{{1,7}}|^[\w./()-]+(?<!make)\[\K\d{{3,7}})"
+        r"(?=\](?::| [(<])|:\d+\] )",
         "<PID>",
         "thread",
         family="process-column",
         why="The number after a program's name, as syslog writes it.",
         examples={"Mar  9 23:59:58 box cron[812]: run": "<TIMESTAMP> <HOST> cron[<PID>]: run"},
-        near_misses=["args[2]: missing value", "make[1]: Entering directory"],
+        near_misses=["test_add[312] PASSED", "args[2]: missing value", "make[1]: Entering directory"],
     ),
     Rule(
         "leading-pid",

@@ -6,11 +6,11 @@ import re
 
 from logdiff.mask.library.fragments import CLOCK, MONTH, ZONE
 from logdiff.mask.rule import Kind, Rule, Site, in_group
-from logdiff.mask.vocabulary import LEVEL
+from logdiff.mask.vocabulary import LEVEL, SHORT_LEVEL
 
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
 _CLOCK_FIELD = r'(?:"(?:@?timestamp|time|ts?|asctime|datetime|@t)": ?"?|(?:^| )(?:timestamp|time|ts?)="?)'
-_HEADER = rf"(?:\W|\d|\b[A-Z]{{1,3}}(?![a-z])|(?i:{LEVEL})\b|\[[^\]]*\]|^[\w.-]+ +\| )*+"
+_HEADER = rf"(?:\W|\d|\b[A-Z](?![A-Za-z])|\b(?:{SHORT_LEVEL})\b|(?i:{LEVEL})\b|\[[^\]]*\]|^[\w.-]+ +\| )*+"
 _TIME_NAME = (
     r"(?:(?i:time|stamp|date|epoch|epoch_?seconds?|_sec|now|since|until|created|updated|modified|started|expires)"
     r"|\b(?:ts?|at|iat|exp)|_at|At|_ts)\W{1,4}"
