@@ -74,7 +74,7 @@ def _skimmed(logs: Sequence[Log], config: Config, view: View) -> list[Excerpt] |
     )
     if far_reaching or view.rows is None:
         return None
-    return skim.skim(logs, {rule.name for rule in config.rules()}, view.lines_around, view.spare_lines)
+    return skim.skim(logs, {rule.name for rule in config.rules()}, view)
 
 
 def _is_one_file(old: Log, new: Log) -> bool:

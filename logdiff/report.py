@@ -26,9 +26,9 @@ class View(NamedTuple):
     def lines_around(self) -> int:
         return 3 if self.context is None else self.context
 
-    @property
-    def spare_lines(self) -> int:
-        return self.spare // _SPARE_LINE_BYTES
+    def spare_lines(self, size: int, lines: int) -> int:
+        """How many lines that is, in a log of so many bytes and lines."""
+        return self.spare // max(_SPARE_LINE_BYTES, 3 * size // max(1, 2 * lines))
 
 
 class Mask(NamedTuple):

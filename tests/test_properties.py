@@ -18,6 +18,7 @@ from logdiff.config import Config
 from logdiff.explain.lines import Shown
 from logdiff.mask.split import Excerpt
 from logdiff.read.source import open_log
+from logdiff.report import View
 
 CASES = sorted((Path(__file__).parent.parent / "fixtures" / "runs").iterdir())
 each_case = pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
@@ -138,7 +139,7 @@ def long_run(seed, changed, lines=6000):
 @pytest.mark.parametrize("seed", range(4))
 def test_setting_lines_aside_or_using_a_second_process_changes_no_report(seed, monkeypatch):
     old, new = long_run(seed, False), long_run(seed, True)
-    assert len(skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, 3, 0)[0].numbers) < 2000
+    assert len(skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, View())[0].numbers) < 2000
     fast = logdiff.compare(old, new)
     monkeypatch.setattr("logdiff.align.worker._WORTH_A_PROCESS_BYTES", 0)
     assert logdiff.compare(old, new) == fast

@@ -22,13 +22,14 @@ from logdiff.mask.table import scatter
 from logdiff.pcre import compiled
 from logdiff.read.log import BLOCK_BYTES, Log
 from logdiff.redact import SIGN, redact
+from logdiff.report import View
 
 _MARGIN = 4
 _IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
 
 
-def skim(logs: Sequence[Log], rules: Collection[str], context: int, spare_lines: int) -> list[Excerpt] | None:
+def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerpt] | None:
     """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
     if min(log.size for log in logs) <= BLOCK_BYTES or (forms := _forms_that_help(logs, rules)) is None:
         return None
@@ -41,7 +42,8 @@ def skim(logs: Sequence[Log], rules: Collection[str], context: int, spare_lines:
     if any(other.ids and not set(first.ids).isdisjoint(other.ids) for other in others):
         return None  # so they are not random, and one that differs counts
     agreed = [list(sequence.agreeing_runs(first.keys, other.keys)) for other in others]
-    margin = max(_MARGIN, context + 1) + spare_lines // (2 * max(1, *map(len, agreed)))
+    spare_lines = view.spare_lines(first.log.size, len(first.keys))
+    margin = max(_MARGIN, view.lines_around + 1) + spare_lines // (2 * max(1, *map(len, agreed)))
     kept = bytearray(len(first.keys))
     for runs in agreed:
         done = 0

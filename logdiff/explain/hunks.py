@@ -59,7 +59,10 @@ class Arrangement:
         if not groups:
             return []
         near = [window for window, _ in groups]
-        wide = _widened(near, view.spare_lines, self.old.table.lines.total) if view.spare else near
+        lines = self.old.table.lines
+        wide = (
+            _widened(near, view.spare_lines(len(lines.text), len(lines.numbers)), lines.total) if view.spare else near
+        )
         hunks, last_head = [], None
         for (window, group), whole in zip(groups, wide, strict=True):
             placed = [(item.place, self._row(item, view)) for item in group]

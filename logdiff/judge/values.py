@@ -165,7 +165,8 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
         by_chance = by_chance and before.is_round != after.is_round and max(before.step, after.step) < DAY
         if by_chance:
             return None
-        if 0 < moved < DAY and moved % 60 and before.step == after.step == 1 and _is_recent(after):
+        is_an_epoch = new.span.kind == "date" and before.step == after.step == 1
+        if is_an_epoch and 0 < moved < DAY and moved % 60 and _is_recent(after):
             return Ruling(True, "it may be the time of the run")
         return Ruling(why="the time is data, not the run's clock")
     if abs(moved) >= YEAR - DAY and _is_beyond_its_clock(new, after):

@@ -179,7 +179,8 @@ def test_search_reaches_folded_lines(diff, page):
 
 
 def test_a_long_report_is_drawn_only_where_it_is_read(diff, page):
-    diff(steps(3000), [f"step {n} is done by {n}" for n in range(1, 3001)])
+    letters = str.maketrans("0123456789", "abcdefghij")  # so that each line is a finding of its own
+    diff(steps(3000), [f"step {n} is done by {n} {str(n).translate(letters)}" for n in range(1, 3001)])
     page.keyboard.press("k")
     expect(page.locator(".row.current", has_text="done by 3000")).to_be_in_viewport()
     expect(page.locator(".finding.current")).to_be_in_viewport()
