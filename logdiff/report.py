@@ -28,7 +28,7 @@ class View(NamedTuple):
 
     def spare_lines(self, size: int, lines: int) -> int:
         """How many lines that is, in a log of so many bytes and lines."""
-        return self.spare // max(_SPARE_LINE_BYTES, 3 * size // max(1, 2 * lines))
+        return self.spare // max(_SPARE_LINE_BYTES, size // max(1, lines))
 
 
 class Mask(NamedTuple):

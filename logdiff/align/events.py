@@ -12,7 +12,10 @@ CONTINUES = re.compile(
     r"[ \t]|[})\]]+[,;]?$|Caused by:|Suppressed:|\.\.\. \d+ |created by |[EN>] {3}|[\w.$/*()]+\(.*\)$|\S+:N: note: "
     r"|During handling of the above|The above exception was"
 )
-HEADING = r"^(?:[=_*#]{2,}|---) [^\n]*\w[^\n]* [=_*#-]{2,}$|^(?:TASK|PLAY|RUNNING HANDLER) \[|##\[group\]|^::group::"
+HEADING = (
+    r"^(?:(?:[=_*#]{2,}|---) [^\n]*\w[^\n]* [=_*#-]{2,}$|(?:TASK|PLAY|RUNNING HANDLER) \[|::group::"
+    r"|(?:[^ \n]++ )?##\[group\])"
+)
 has_header = re.compile(rf".{{0,40}}?<TIMESTAMP>|\W{{0,3}}{LEVEL}\b").match
 _OPENS = re.compile(r"(?:[:{\[]|:N\])$|\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b")
 _TRACEBACK = "Traceback (most recent call last):"

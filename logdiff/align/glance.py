@@ -11,13 +11,15 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, repeat
 from operator import sub
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from xxhash import xxh3_64_intdigest
 
+from logdiff.align.events import HEADING
 from logdiff.mask.moments import LONG_PAUSE_SECONDS, Moment, moment, pauses
 from logdiff.pcre import compiled
 from logdiff.read.log import Log
+from logdiff.redact import SIGN, redact
 
 _CLOCK = (
     r'^(?:\[|\{"(?:time|ts|timestamp)": ?")?\K'
@@ -47,32 +49,38 @@ FORMS = (
 
 
 class Glance:
-    def __init__(self, log: Log, forms: Sequence[Form], signs: Sequence[str] = (), finds_pauses: bool = False) -> None:
-        """`signs` are patterns whose lines to note."""
+    def __init__(self, log: Log, forms: Sequence[Form], seeks: Literal["secrets", "landmarks", ""] = "") -> None:
+        """Landmarks are headings, and the lines around long pauses."""
         self.log = log  # which then knows its lines
         self.keys = array("Q")
-        self.with_sign: list[list[int]] = [[] for _ in signs]  # indexes of lines, as all that follows
-        self.around_pauses: list[int] = []
+        self.landmarks: list[int] = []  # indexes of lines, as all that follows
+        self.suspects: list[int] = []  # those with a sign of a secret
         self.mentions, self.origins = array("i"), array("i")  # the line of each id, and of its first mention
         self._first_mentions: dict[int, int] = {}
-        carried = b""
+        suspect_text, carried = [], b""
         for first, text in log.blocks():
-            masked = self._masked(text, forms, first - 1)
-            self.keys.fromlist(list(map(xxh3_64_intdigest, masked.split(b"\n")))[:-1])
-            for found, sign in zip(self.with_sign, signs, strict=True):
-                found += _lines_with(sign, masked, first - 1)
-            if finds_pauses:
-                self.around_pauses += _around_pauses(carried, text, first - 1)
-                carried = text[text.rfind(b"\n", 0, -1) + 1 :]
+            masked = text
+            for form in forms:
+                masked = compiled(form.pattern).sub(form.placeholder or b"\xff$0\xff", masked)
+            self.keys.fromlist(list(map(xxh3_64_intdigest, self._without_ids(masked, first - 1).split(b"\n")))[:-1])
+            if seeks == "secrets":
+                if self.suspects[-1:] == [first - 2]:
+                    suspect_text.append(_line_at(text, 0))
+                for index, at in _lines_with(SIGN, text, first - 1):
+                    self.suspects.append(index)
+                    suspect_text += _line_at(text, at), _line_at(text, text.find(b"\n", at) + 1)
+            elif seeks:
+                self.landmarks += (index for index, _ in _lines_with(HEADING, text, first - 1))
+                self.landmarks += _around_pauses(carried, text, first - 1)
+                carried = _line_at(text, len(text) - 1)
+        self.has_secrets = bool(suspect_text) and redact(lines := b"".join(suspect_text)).text != lines
         self.ids = array("Q", self._first_mentions)
         del self._first_mentions
 
     def origins_within(self, start: int, stop: int) -> Iterable[int]:
         return self.origins[bisect_right(self.mentions, start - 1) : bisect_right(self.mentions, stop - 1)]
 
-    def _masked(self, text: bytes, forms: Sequence[Form], first: int) -> bytes:
-        for form in forms:
-            text = compiled(form.pattern).sub(form.placeholder or b"\xff$0\xff", text)
+    def _without_ids(self, text: bytes, first: int) -> bytes:
         if b"\xff" not in text:
             return text
         parts = text.split(b"\xff")
@@ -89,19 +97,24 @@ class _Distances(dict[int, bytes]):
         return self.setdefault(lines, b"\xff%d" % lines)
 
 
-def _lines_with(pattern: str, text: bytes, first: int) -> Iterator[int]:
+def _lines_with(pattern: str, text: bytes, first: int) -> Iterator[tuple[int, int]]:
+    """The index of each, and the place of the match in the text."""
     done = 0
     for match in compiled(f"(?:{pattern}).*").finditer(text):
         first, done = first + text.count(b"\n", done, match.start()), match.start()
-        yield first
+        yield first, done
+
+
+def _line_at(text: bytes, at: int) -> bytes:
+    return text[text.rfind(b"\n", 0, at) + 1 : text.find(b"\n", at) + 1]
 
 
 def _around_pauses(carried: bytes, text: bytes, first: int) -> list[int]:
-    start, end = _moment(carried or text), _moment(text[text.rfind(b"\n", 0, -1) + 1 :])
+    start, end = _moment(carried or text), _moment(_line_at(text, len(text) - 1))
     if start and end and end.since(start) < LONG_PAUSE_SECONDS:
         return []
     lines = (carried + text).split(b"\n")
-    dated = list(_lines_with(_CLOCK, carried + text, 0))
+    dated = [index for index, _ in _lines_with(_CLOCK, carried + text, 0)]
     found = pauses(len(dated), lambda index: _moment(lines[dated[index]]), LONG_PAUSE_SECONDS)
     return [first - bool(carried) + dated[index + step] for index in found for step in (0, 1)]
 

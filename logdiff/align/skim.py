@@ -21,7 +21,6 @@ from logdiff.mask.split import Excerpt
 from logdiff.mask.table import scatter
 from logdiff.pcre import compiled
 from logdiff.read.log import BLOCK_BYTES, Log
-from logdiff.redact import SIGN, redact
 from logdiff.report import View
 
 _MARGIN = 4
@@ -33,10 +32,10 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerp
     """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
     if min(log.size for log in logs) <= BLOCK_BYTES or (forms := _forms_that_help(logs, rules)) is None:
         return None
-    # What is set aside is the same in every log, so the first is searched for all.
+    # What is set aside is the same in every log, so each search needs only one of them.
     calls = [
-        partial(Glance, logs[0], forms, (SIGN, events.HEADING)),
-        *(partial(Glance, log, forms, (), True) for log in logs[1:]),
+        partial(Glance, logs[0], forms, "secrets"),
+        *(partial(Glance, log, forms, "landmarks") for log in logs[1:]),
     ]
     first, *others = glances = worker.each(calls, logs, ["rapidfuzz"])
     if any(other.ids and not set(first.ids).isdisjoint(other.ids) for other in others):
@@ -52,9 +51,9 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerp
                 kept[done:start], done = b"\1" * (start - done), stop
     if kept.count(1) * 2 > len(kept):
         return None
-    wanted = [*_secret_lines(first), *first.with_sign[1], *_origins(first, kept)]
+    wanted = [*_secret_lines(first), *_origins(first, kept)]
     for other, runs in zip(others, agreed, strict=True):
-        wanted += _in_first([*other.around_pauses, *_origins(other, _in_other(kept, other, runs))], runs)
+        wanted += _in_first([*other.landmarks, *_origins(other, _in_other(kept, other, runs))], runs)
     scatter(kept, wanted, repeat(1))
     masks = [kept, *(_in_other(kept, other, runs) for other, runs in zip(others, agreed, strict=True))]
     return [_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)]
@@ -71,9 +70,8 @@ def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] 
 
 def _secret_lines(glance: Glance) -> list[int]:
     """The lines with a sign of a secret, and the next ones, if there is any secret that another line may repeat."""
-    indexes = sorted({index + step for index in glance.with_sign[0] for step in (0, 1)} - {len(glance.keys)})
-    text = b"\n".join([*glance.log.lines(index + 1 for index in indexes), b""])
-    return indexes if redact(text).text != text else []
+    indexes = {index + step for index in glance.suspects for step in (0, 1)} - {len(glance.keys)}
+    return sorted(indexes) if glance.has_secrets else []
 
 
 def _origins(glance: Glance, kept: bytearray) -> Iterator[int]:

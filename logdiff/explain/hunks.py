@@ -60,9 +60,8 @@ class Arrangement:
             return []
         near = [window for window, _ in groups]
         lines = self.old.table.lines
-        wide = (
-            _widened(near, view.spare_lines(len(lines.text), len(lines.numbers)), lines.total) if view.spare else near
-        )
+        spare = view.spare_lines(len(lines.text), len(lines.numbers))
+        wide = _widened(near, spare, lines.total) if view.spare else near
         hunks, last_head = [], None
         for (window, group), whole in zip(groups, wide, strict=True):
             placed = [(item.place, self._row(item, view)) for item in group]

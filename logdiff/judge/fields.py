@@ -47,6 +47,9 @@ class Suspicion(NamedTuple):
 
 def differing_cells(old: Table, new: Table, field: Field, olds: Rows, news: Rows) -> Cells:
     """Values that are masked alike on both sides do not differ."""
+    spans = (group.layout.values[field.slot] for table in (old, new) for group in table.messages[field.message])
+    if len(masks := {span.placeholder + span.note for span in spans}) == 1 and "" not in masks:
+        return Cells([], [], [])
     before, after = _compared(old, field, olds), _compared(new, field, news)
     differs = list(map(ne, before, after))
     return Cells(list(compress(count(), differs)), list(compress(before, differs)), list(compress(after, differs)))
