@@ -29,7 +29,7 @@ def report_on(gathered: Gathered, config: Config, view: View) -> Report:
 
 def _compare(case: Case, config: Config, view: View) -> Report:
     newest, *older = (baseline.log.log for baseline in case.baselines)
-    return compare_logs(newest, case.new.log, config, older, view)
+    return compare_logs(newest, case.new.log, config._replace(is_history=True), older, view)
 
 
 def _cut_off(cases: list[Case]) -> Iterator[str]:

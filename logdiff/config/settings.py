@@ -38,6 +38,7 @@ class Config(NamedTuple):
     checks: tuple[Check, ...] = ()
     machine: Machine | None = None
     by: By = "line"
+    is_history: bool = False  # the baselines are of ever older commits; no file can set this
 
     @property
     def root(self) -> str:

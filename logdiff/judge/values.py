@@ -161,19 +161,25 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
         return None
     was, now = distance(*old[:3]), distance(*new[:3])
     if was is None or now is None:
-        by_chance = old.span.kind == new.span.kind == "time" and abs(moved) < _YEARS_APART * YEAR
-        by_chance = by_chance and before.is_round != after.is_round and max(before.step, after.step) < DAY
-        if by_chance:
-            return None
-        is_an_epoch = new.span.kind == "date" and before.step == after.step == 1
-        if is_an_epoch and 0 < moved < DAY and moved % 60 and _is_recent(after):
-            return Ruling(True, "it may be the time of the run")
-        return Ruling(why="the time is data, not the run's clock")
+        return _without_a_clock(old, new, before, after, has_one=was != now)
     if abs(moved) >= YEAR - DAY and _is_beyond_its_clock(new, after):
         return Ruling(why="the time is data, not the run's clock")
     if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
         return None
     return Ruling(why="it lies at another distance from the log's clock")
+
+
+def _without_a_clock(old: Value, new: Value, before: Moment, after: Moment, has_one: bool) -> Ruling | None:
+    """A time that is masked on one side may stay on the other by chance: it is round, or only that side has a clock."""
+    moved = after.since(before)
+    by_chance = before.is_round != after.is_round or (has_one and not before.is_round and abs(moved) < DAY)
+    are_times = old.span.kind == new.span.kind == "time" and max(before.step, after.step) < DAY
+    if by_chance and are_times and abs(moved) < _YEARS_APART * YEAR:
+        return None
+    is_an_epoch = new.span.kind == "date" and before.step == after.step == 1
+    if is_an_epoch and 0 < moved < DAY and moved % 60 and _is_recent(after):
+        return Ruling(True, "it may be the time of the run")
+    return Ruling(why="the time is data, not the run's clock")
 
 
 def _follows(before: Moment, after: Moment, was: float, now: float) -> bool:

@@ -6,6 +6,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, combinations, pairwise
+from operator import ne
 
 from logdiff.align.sequence import singles
 from logdiff.align.side import NONE
@@ -31,7 +32,10 @@ def learn_counts(judgements: Sequence[Judgement]) -> dict[int, Range]:
     copies = [Counter(side.keys_of(side.rows)) for side in sides]
     found = {}
     for key in occasional:
-        low, high = min(each[key] for each in copies), max(each[key] for each in copies)
+        counts = [each[key] for each in copies]
+        low, high = min(counts), max(counts)
+        if judgements[0].config.is_history and not low and sum(map(ne, counts, counts[1:])) == 1:
+            continue  # it came or went for good
         reach = 2 * (high - low) + 1
         found[key] = Range(max(low - reach, min(low, 1)), high + reach)  # a line that every run has must not vanish
     return found

@@ -73,7 +73,7 @@ def could_be_chosen(text: str) -> bool:
 def _is_round_in_binary(whole: int) -> bool:
     """As 768 is, and no odd number of pages."""
     power = whole & -whole
-    return _is_power_of_two(whole) or (power >= 64 and whole // power < 1000)
+    return _is_power_of_two(whole) or (power >= 64 and whole // power < 32)
 
 
 def _is_power_of_two(whole: int) -> bool:

@@ -1,5 +1,7 @@
 """The runner's routine comes after what the job itself did."""
 
+import pytest
+
 from logdiff.ci.compare import report_on
 from logdiff.ci.gather import gather
 from logdiff.config import Config
@@ -67,3 +69,11 @@ def test_nothing_is_routine_if_the_script_was_never_reached(gitlab, ci):
     gitlab.passed()
     log = gitlab.log(failed=True, checkout=["fatal: no such ref"], reached=False)
     assert "no such ref" in clear(ci(gitlab.failed(log)))
+
+
+@pytest.mark.parametrize(("newest_first", "is_found"), [((1, 1, 0), True), ((1, 0, 1), False)])
+def test_a_line_that_came_for_good_is_no_occasional_line(github, ci, newest_first, is_found):
+    for hours_ago, copies in enumerate(newest_first, 1):
+        github.passed(hours_ago, github.log(*["warming the cache"] * copies))
+    changes = ci(github.failed(github.log(failed=True))).report["changes"]
+    assert any("warming the cache" in line for change in changes for line in change["old_text"]) == is_found

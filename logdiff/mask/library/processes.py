@@ -98,12 +98,13 @@ RULES = in_group(
     ),
     Rule(
         "bare-pid",
-        rf"{AFTER_CLOCK}(?: [|-] \K\d{{3,7}}(?= [|-] )| +\K\d{{2,7}}(?= +\d+ [VDIWEF] ))",
+        rf"{AFTER_CLOCK}(?: [|-] \K\d{{3,7}}(?= [|-] )| +\K\d{{2,7}}(?= +\d+ [VDIWEF] ))"
+        r"| \K\d{3,7}(?= \d{15} )",
         "<PID>",
         "label",
         family="process-column",
-        why="A number in a column of its own, right after the time.",
-        examples={"18:36:30 | 4711 | up": "<TIMESTAMP> | <PID> | up"},
+        why="A number in a column of its own, right after the time or right before a thread's handle.",
+        examples={"18:36:30 | 4711 | up": "<TIMESTAMP> | <PID> | up", "a 4711 140204178486976 up": "a <PID> <TID> up"},
         near_misses=["up | 4711 | rows"],
     ),
     Rule(
