@@ -31,6 +31,12 @@ def test_a_hostile_line_hides_no_change(unit):
     assert logdiff.compare(f"x{line} 5ms\nstate up\n", f"x{line} 5ms\nstate down\n").changes
 
 
+@pytest.mark.parametrize("start", ["I0614 18:36:30.", "rtt 0.", "9/9 [00:04<00:00, 2."])
+def test_a_number_with_endless_decimals(start):
+    line = start + "1" * 400_000
+    assert logdiff.compare(f"{line}\nstate up\n", f"{line}\nstate down\n").changes
+
+
 def test_a_line_that_is_too_long(monkeypatch):
     monkeypatch.setattr("logdiff.read.log.MAX_LINE_BYTES", 1 << 20)
     with pytest.raises(logdiff.LogdiffError, match="old: has a line longer than 1 MiB"):

@@ -11,8 +11,9 @@ MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}"
 _ZONE_NAME = r"UTC|GMT(?:[+-]\d{4})?|[ECMP][SD]T|[CEW]ES?T|[BIJK]ST|AE[SD]T|MSK"
 ZONE = rf"(?:Z| ?[+-]\d\d:?\d\d(?!\d)|[+-]\d\d(?![\d.]))?(?: (?:{_ZONE_NAME})\b)?"
 CLOCK = r"\d?\d:\d\d:\d\d(?:\.\d{1,12}|,\d{3,9}(?!\d)|:\d{3}(?!\d))?(?: ?[AaPp][Mm]\b)?"
+_CLOCK_END = r":\d\d(?:[.,]\d{1,12}+)?(?:Z| ?[+-][\d:]{1,5}| [A-Z]{2,4})?"
 # The end of a time in a header, and perhaps the level after it.
-AFTER_CLOCK = rf"(?::\d\d(?:[.,]\d+)?(?:Z| ?[+-][\d:]+| [A-Z]{{2,4}})?|<TIMESTAMP>)\]?(?: +\[?{LEVEL}\]?)?"
+AFTER_CLOCK = rf"(?:{_CLOCK_END}|<TIMESTAMP>)\]?(?: +\[?{LEVEL}\]?)?"
 
 # Between a field's name and its value, in logfmt, JSON (escaped or not), YAML and most reprs.
 IS = r"""\\?["']?[ \t]{0,8}(?:=>|[=:])[ \t]{0,24}(?:\\?["'])?"""

@@ -34,7 +34,7 @@ USAGE_NAME = (
 )
 _UNIT_NAME = r"[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d)"
 _UNIT = rf"(?:{_UNIT_NAME})?(?: ?[(\[][\w/%µ]{{1,8}}[)\]])?"
-_SHARED_UNIT = r"(?:[=/,+][\w.=/,+]*?|/ +| (?:±|\+/?-) )\d[\d.]* ?(?:[mnu]?s|[GTM]FLOPS)\b|[^\s()]*\] seconds"
+_SHARED_UNIT = r"(?:[=/,+][\w.=/,+]{0,80}?|/ +| (?:±|\+/?-) )\d[\d.]* ?(?:[mnu]?s|[GTM]FLOPS)\b|[^\s()]{0,80}\] seconds"
 _SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
 _CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock"
 
@@ -192,7 +192,7 @@ RULES = in_group(
     ),
     Rule(
         "timing-breakdown",
-        rf"{NUMBER_START}(?:\d+\.\d+(?={_SHARED_UNIT})"
+        rf"{NUMBER_START}(?:\d++\.\d++(?={_SHARED_UNIT})"
         r"|(?<=\[)[\d,]+(?=\] m(?:illisecond)?s\b)|(?<=s ± |s \+/- )\d[\d.]*|(?<= <)\d+\.\d{6}(?=>$))"
         r"|^Benchmark\S+[ \t]+\K\d+(?=[ \t]+[\d.]+ ns/op)|\d\.\.\K\d+\.\d+(?= rows=\d+ loops)",
         "<NUM>",

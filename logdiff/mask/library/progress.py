@@ -72,7 +72,7 @@ RULES = in_group(
     ),
     Rule(
         "progress-estimate",
-        rf"\[\K{_STOPWATCH}(?:<(?:{_STOPWATCH}|\?)|(?=, +[\d.?]+\w+/\w))(?:, +[\d.?]+ ?\w+/\w+)?"
+        rf"\[\K{_STOPWATCH}(?:<(?:{_STOPWATCH}|\?)|(?=, +[\d.?]++\w++/\w))(?:, +[\d.?]++ ?\w++/\w+)?"
         rf"|^ *\d{{1,3}}(?: +[\d.]+[kMG]?){{7}}(?: +{_STOPWATCH}){{3}} +[\d.]+[kMG]?",
         "<PROGRESS>",
         why="The elapsed and remaining time of tqdm's bar, and curl's meter.",
