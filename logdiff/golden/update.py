@@ -42,6 +42,8 @@ def updated(
     edited = assemble(rules, editor.edited([part for finding in chosen for part in finding.parts]))
     if len(chosen) < len(findings):
         return edited
+    if evidence.old.lines.golden < syntax.VERSION and judgement.match.out_of_order and judgement.match.concurrent:
+        return assemble(rules, editor.rewritten())  # every line is new, and its ids fit only the new run's order
     # Patching can go wrong among threads whose work was dealt out anew. Then the new run's order has to do.
     again = weigh(tables_of([Log(golden.name, edited.encode()), new], own), 1, own).judgements[0]
     return assemble(rules, editor.rewritten()) if find_findings(again, again.differences) else edited
