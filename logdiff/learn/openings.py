@@ -71,7 +71,8 @@ def find_lists(runs: Sequence[Table]) -> Openings:
                     found.add(
                         (_texts([c for c in cells if c.end <= start]), _texts([c for c in cells if c.start >= end]))
                     )
-    return Openings(lists={each for each in found if any(map(str.isalpha, each[0] + each[1]))})
+    widest_first = sorted(found, key=lambda each: (len(each[0] + each[1]), each))
+    return Openings(lists=[each for each in widest_first if any(map(str.isalpha, each[0] + each[1]))])
 
 
 def find_words(runs: Sequence[Table]) -> Openings:
