@@ -57,18 +57,12 @@ class Glance:
         self.suspects: list[int] = []  # those with a sign of a secret
         self.mentions, self.origins = array("i"), array("i")  # the line of each id, and of its first mention
         self._first_mentions: dict[int, int] = {}
-        suspect_text, carried = [], b""
+        suspect_text: list[bytes] = []
+        carried = b""
         for first, text in log.blocks():
-            masked = text
-            for form in forms:
-                masked = compiled(form.pattern).sub(form.placeholder or b"\xff$0\xff", masked)
-            self.keys.fromlist(list(map(xxh3_64_intdigest, self._without_ids(masked, first - 1).split(b"\n")))[:-1])
+            self.keys.fromlist(self._keys_of(text, forms, first - 1))
             if seeks == "secrets":
-                if self.suspects[-1:] == [first - 2]:
-                    suspect_text.append(_line_at(text, 0))
-                for index, at in _lines_with(SIGN, text, first - 1):
-                    self.suspects.append(index)
-                    suspect_text += _line_at(text, at), _line_at(text, text.find(b"\n", at) + 1)
+                suspect_text += self._suspects_in(text, first - 1)
             elif seeks:
                 self.landmarks += (index for index, _ in _lines_with(HEADING, text, first - 1))
                 self.landmarks += _around_pauses(carried, text, first - 1)
@@ -79,6 +73,19 @@ class Glance:
 
     def origins_within(self, start: int, stop: int) -> Iterable[int]:
         return self.origins[bisect_right(self.mentions, start - 1) : bisect_right(self.mentions, stop - 1)]
+
+    def _keys_of(self, text: bytes, forms: Sequence[Form], first: int) -> list[int]:
+        for form in forms:
+            text = compiled(form.pattern).sub(form.placeholder or b"\xff$0\xff", text)
+        return list(map(xxh3_64_intdigest, self._without_ids(text, first).split(b"\n")))[:-1]
+
+    def _suspects_in(self, text: bytes, first: int) -> Iterator[bytes]:
+        """Each line with a sign of a secret, and the next one, which may open the next block."""
+        if self.suspects[-1:] == [first - 1]:
+            yield _line_at(text, 0)
+        for index, at in _lines_with(SIGN, text, first):
+            self.suspects.append(index)
+            yield from (_line_at(text, at), _line_at(text, text.find(b"\n", at) + 1))
 
     def _without_ids(self, text: bytes, first: int) -> bytes:
         if b"\xff" not in text:

@@ -3,32 +3,25 @@
 from __future__ import annotations
 
 import re
-import string
-import time
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, count
-from math import exp, inf, log
+from math import inf, log
 from statistics import median
 
 from logdiff.judge.fields import unnamed_column
 from logdiff.judge.lessons import Range, Variation
 from logdiff.learn.openings import LIST
+from logdiff.learn.variations import variation_of, widened
 from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS, TIMES, distance
 from logdiff.mask.message import Field, Message, Span, decode
-from logdiff.mask.moments import DAY, NEAR, moment
+from logdiff.mask.moments import NEAR
 from logdiff.mask.randomness import looks_random
-from logdiff.mask.table import Group, Revision, Table, gathered
+from logdiff.mask.table import Table, gathered
 from logdiff.mask.vocabulary import CODE_NAME, FAILURE_COUNT, is_http_status
 
-VARIES = "reruns"  # the rule of a value that is masked because it varies
-
-# A further run often lands outside what a few runs showed, but rarely by more than this many times their spread.
-_SPREADS = 6
-_WIDEST = log(4)  # and a wide spread says little of what lies beyond it
 _STEADY_SLACK = 1.2
-_FEW_WORDS = 8
 
 
 def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Field, Variation]:
@@ -63,48 +56,6 @@ def _pooled(found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation
         ranges = [found[fields[index]].bounds or Range(0, 0) for index in indexes]
         bounds = Range(min(each.low for each in ranges), max(each.high for each in ranges))
         yield from ((fields[index], found[fields[index]]._replace(bounds=bounds)) for index in indexes if column)
-
-
-def with_lessons(table: Table, fields: Mapping[Field, Sequence[Variation]]) -> Table:
-    """Masks the values that a variation allows, and shows the ones that none does."""
-
-    def study(group: Group) -> Iterator[Revision]:
-        for slot, span in enumerate(group.layout.values):
-            variations = fields.get(Field(group.layout.message, slot), ())
-            if variations and not variations[0].by_row and not variations[0].is_set:
-                values = group.column(span)
-                views = {value: _view(span, decode(value).strip(), variations) for value in set(values)}
-                yield slot, list(map(views.__getitem__, values))
-
-    return table.revised(study) if fields else table
-
-
-def _view(span: Span, value: str, variations: Sequence[Variation]) -> Span:
-    first = variations[0]
-    if span.kind == "time" and first.fixed:
-        return span.kept("kept") if _is_another_date(value, first.seen[0]) else span
-    if first.fixed and not (first.alphabet or first.bounds or first.choices):
-        return span.kept("kept") if value in first.fixed else span
-    if not any(variation.allows(value) for variation in variations):
-        return span.kept("kept")
-    return (
-        span._replace(note="")
-        if span.placeholder
-        else Span(span.start, span.end, "noise", VARIES, _placeholder(span, value))
-    )
-
-
-def _placeholder(span: Span, value: str) -> str:
-    """One that the same field's masked values have, so that it is still one message."""
-    if span.kind not in AMOUNTS:
-        return "<VAR>"
-    return {"duration": "<DURATION>", "clock-duration": "<DURATION>", "rate": "<RATE>"}.get(span.rule, "<NUM>")
-
-
-def _is_another_date(value: str, fixed: str) -> bool:
-    """Quick reruns share the present by accident, and then the new run has the present too."""
-    now, was, present = moment(value), moment(fixed), moment(str(int(time.time())))
-    return bool(now and was and present and abs(now.since(was)) > 30 * DAY and abs(now.since(present)) > 2 * DAY)
 
 
 class _Study:
@@ -208,7 +159,7 @@ class _Study:
             return Variation((values[0][0],), is_set=True)
         if len(bags) == 1:  # the line is occasional, so this is all that is known of it
             by_chance = all(looks_random(value) or "." in value for value in bags[0]) or len(bags[0]) > 2
-            return _variation(values, self._before(slot)) if by_chance else None
+            return variation_of(values, self._before(slot)) if by_chance else None
         shared = {value for value in bags[0] if all(value in bag for bag in bags)}
         every = set().union(*bags)
         if all(bag == bags[0] for bag in bags) or (shared == every and not self.is_steady):
@@ -216,9 +167,9 @@ class _Study:
         fixed = frozenset(value for value in shared if all(bag[value] == bags[0][value] for bag in bags))
         is_counter = not self.is_steady and all(value.isdigit() for value in every) and _is_a_count(every)
         if is_counter or len(fixed) < 3 or sum(map(bags[0].__getitem__, fixed)) < 0.75 * len(values[0]):
-            return _variation(values, self._before(slot))
+            return variation_of(values, self._before(slot))
         rest = [[value for value in each if value not in fixed] for each in values]
-        return _variation(rest, self._before(slot))._replace(fixed=fixed) if all(rest) else None
+        return variation_of(rest, self._before(slot))._replace(fixed=fixed) if all(rest) else None
 
     def _dealt_out(self, steady: dict[int, list[list[str]]]) -> dict[int, Variation]:
         """Fields that have the same values in each run, but not on the same lines. Those with the fewest go first."""
@@ -269,89 +220,10 @@ class _Study:
         usual = widths[(len(widths) - 1) * 3 // 4 if len(widths) >= 5 else (len(widths) - 1) // 2]
         least = spreads[len(spreads) // 4]
         rows = map(self.rows[0].__getitem__, order[0])
-        ranges = {each: _widened(min(each), max(each), variation.is_whole, usual, least) for each in set(series)}
+        ranges = {each: widened(min(each), max(each), variation.is_whole, usual, least) for each in set(series)}
         return variation._replace(by_row=dict(zip(rows, map(ranges.__getitem__, series), strict=True)), bounds=None)
 
 
 def _is_a_count(values: set[str]) -> bool:
     numbers = sorted(map(int, values))
     return numbers[-1] - numbers[0] == len(numbers) - 1 and numbers[0] <= 1
-
-
-def _variation(values: Sequence[Sequence[str]], before: str) -> Variation:
-    every = list(chain.from_iterable(values))
-    distinct = frozenset(every)
-    firsts = tuple(each[0] for each in values)
-    seen = firsts if len(set(firsts)) > 1 else tuple(dict.fromkeys(every))[:3]
-    if CODE_NAME.search(before) or (
-        len(distinct) <= _FEW_WORDS
-        and all(map(is_http_status, distinct))
-        and len(distinct) < len(every) + ("200" in distinct) + (len({v[0] for v in distinct}) > 1)
-    ):
-        return Variation(seen, distinct)  # codes are names, and one is not near another
-    amounts = [quantities.amount(value) for value in distinct]
-    known = [amount for amount in amounts if amount is not None]
-    units = {quantities.unit(value): value for value in distinct} if len(known) == len(amounts) else {}
-    if units and (len(units) == 1 or not any(map(looks_random, distinct))) and not _are_labels(distinct, values):
-        is_whole = not any("." in value for value in distinct) and quantities.seconds(every[0]) is None
-        return Variation(
-            (*seen, *list(units.values())[1:]), bounds=_widened(min(known), max(known), is_whole), is_whole=is_whole
-        )
-    in_one_run = sum(runs == 1 for runs in Counter(chain.from_iterable(map(set, values))).values())
-    if (
-        in_one_run * 3 <= len(distinct) * 2 - 1
-        and not any(map(looks_random, distinct))
-        and not re.search(r"\d", "".join(distinct))
-    ):
-        return Variation(seen, distinct)  # a few words that keep coming back are a choice, and any other word is news
-    return Variation(seen, distinct if len(distinct) <= _FEW_WORDS else frozenset(), *_like(distinct))
-
-
-def _are_labels(distinct: frozenset[str], values: Sequence[Sequence[str]]) -> bool:
-    """Numbers that name something are never near each other, or stand on line after line."""
-    if not all(value.lstrip("-").isdigit() for value in distinct):
-        return False
-    numbers = [abs(int(value)) for value in distinct]
-    digits = min(len(str(number)) for number in numbers)
-    recur = all(len(each) >= 3 * len(set(each)) for each in values) and set(values[0]).isdisjoint(values[-1])
-    scattered = max(numbers) > 1.1 * min(numbers) and not all(number % 100 == 0 for number in numbers)
-    return (
-        (digits >= 3 and recur)
-        or (digits >= 7 and scattered)
-        or digits >= 13
-        or any(re.match(r"0\d", v) for v in distinct)
-    )
-
-
-def _widened(low: float, high: float, is_whole: bool, usual_width: float = 0, least_spread: float = 0) -> Range:
-    """Never to zero or to the other sign, unless the runs went there too."""
-    if high < 0:
-        lower, upper = _widened(-high, -low, is_whole, usual_width)
-        return Range(-upper, -lower)
-    if low <= 0:
-        reach = _SPREADS / 2 * max(high - low, least_spread)
-        return Range(low - reach if low < 0 else 0, high + reach)
-    width = max(log(high / low), usual_width)
-    factor = exp(min(_SPREADS * width, max(_WIDEST, 1.5 * width), 100))
-    slack = 2 if is_whole and width else 0
-    return Range(max(low / factor - slack, min(low, 1) if is_whole else 0), high * factor + slack)
-
-
-def _like(values: frozenset[str]) -> tuple[frozenset[str], range]:
-    """The characters and the lengths that tokens like these may have."""
-    seen = set("".join(values))
-    shortest, longest = min(map(len, values)), max(map(len, values))
-    lower, upper, digits = (
-        bool(seen.intersection(each)) for each in (string.ascii_lowercase, string.ascii_uppercase, string.digits)
-    )
-    if digits and lower != upper and {c for c in seen if c.isalnum()} <= set(string.hexdigits + "x"):
-        seen.update(string.digits + ("abcdef" if lower else "ABCDEF"))
-    else:
-        seen.update(string.ascii_lowercase * lower + string.ascii_uppercase * upper)
-        seen.update(string.digits * (digits or (lower and upper and shortest >= 6)))
-        if lower and upper and shortest >= 11:  # base64 rarely shows both of its signs in a few samples
-            seen.update("+/" if seen & set("+/") else "_-")
-    if digits and not (lower or upper):  # a counter of the system's, such as a pid, starts again from time to time
-        return frozenset(seen), range(min(shortest, 3), longest + 3)
-    slack = 1 + 2 * (longest - shortest) if shortest < longest else int(digits)
-    return frozenset(seen), range(max(1, shortest - slack), longest + slack + 1)

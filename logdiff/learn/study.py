@@ -11,6 +11,7 @@ from logdiff.judge.columns import fixed_fields, masked_columns, noisy_columns, w
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.lessons import Lessons, Variation
 from logdiff.learn import fields, lines, openings
+from logdiff.learn.masking import with_lessons
 from logdiff.learn.runs import UNFINISHED, why_unfit
 from logdiff.mask.message import Field, decode
 from logdiff.mask.table import Table
@@ -55,7 +56,7 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
     for field, variation in fields.learn_fields([news[n] for n in fit], own_rules).items() if len(fit) > 1 else ():
         if _also_fits_the_old(field, variation, olds, learned):
             variations.setdefault(field, []).append(variation)
-    revise(partial(fields.with_lessons, fields=variations))
+    revise(partial(with_lessons, fields=variations))
     lessons = Lessons(len(olds), {field: each[0] for field, each in variations.items()}, flaky)
     judgements = [Judgement(olds[0], run, config, lessons) for run in olds[1:]]
     if judgements:
