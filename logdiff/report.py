@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from logdiff.config import FailOn
 
 Kind: TypeAlias = Literal["added", "removed", "changed", "moved", "repeated", "truncated"]
 Severity: TypeAlias = Literal["error", "warning", "info"]
 
+_CONTEXT = 3
 _SPARE_LINE_BYTES = 160
 
 
@@ -24,7 +25,7 @@ class View(NamedTuple):
 
     @property
     def lines_around(self) -> int:
-        return 3 if self.context is None else self.context
+        return _CONTEXT if self.context is None else self.context
 
     def spare_lines(self, size: int, lines: int) -> int:
         """How many lines that is, in a log of so many bytes and lines."""
@@ -93,6 +94,16 @@ class Change(NamedTuple):
     why: str = ""  # the evidence, in a few words
     section: str = ""  # the test, step or task that it lies in
     rerun: str | None = None  # the further run of the new code whose lines `new` counts, if only that one shows it
+    details: Sequence[str] = ()  # of an error: the few lines that follow the one in its summary
+
+    @property
+    def level(self) -> str:
+        return "accepted" if self.accepted else self.severity
+
+    @property
+    def rank(self) -> tuple[bool, bool, int]:
+        """The most important is the lowest."""
+        return self.likely_noise, self.accepted, get_args(Severity).index(self.severity)
 
 
 class Note(NamedTuple):
@@ -133,6 +144,7 @@ class Hunk(NamedTuple):
     position: int  # how many lines of the normalized old log come before it
     heading: Row | None = None  # the first line of the event that it starts in
     file: str = ""
+    context: int = _CONTEXT  # how many rows to show on each side of a difference
 
 
 class Source(NamedTuple):
@@ -154,6 +166,25 @@ class Report(NamedTuple):
     fail_on: FailOn = "change"
     raw: bool = False
     errors: Sequence[str] = ()  # the files of a folder that could not be compared, each with the cause
+
+    @property
+    def clear_changes(self) -> list[Change]:
+        return [change for change in self.changes if not change.likely_noise]
+
+    @property
+    def likely_noise(self) -> list[Change]:
+        return [change for change in self.changes if change.likely_noise]
+
+    def keeping(self, indexes: Sequence[int]) -> Report:
+        """With only these changes and their rows, in this order."""
+        renumbered: dict[int | None, int | None] = {None: None, **{old: new for new, old in enumerate(indexes)}}
+        hunks = [
+            hunk._replace(
+                rows=[row._replace(change=renumbered[row.change]) for row in hunk.rows if row.change in renumbered]
+            )
+            for hunk in self.hunks
+        ]
+        return self._replace(changes=[self.changes[index] for index in indexes], hunks=hunks)
 
     @property
     def failed(self) -> bool:

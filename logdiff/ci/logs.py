@@ -9,6 +9,7 @@ from logdiff.ci import cache
 from logdiff.ci.service import Job, Service
 from logdiff.ci.steps import routine_lines
 from logdiff.config import Config
+from logdiff.mask.rule import SECRET
 from logdiff.read.log import Log
 from logdiff.read.source import open_log
 from logdiff.redaction import redacted
@@ -27,7 +28,7 @@ def fetch_log(service: Service, job: Job, config: Config) -> JobLog | None:
     if not job.has_log:
         return None
     # No setting may let a secret into the cache, and trying another --mask should not cost a download.
-    own_secrets = tuple(rule for rule in config.user_rules if rule.placeholder == "<SECRET>")
+    own_secrets = tuple(rule for rule in config.user_rules if rule.placeholder == SECRET)
     storing = Config(user_rules=own_secrets, encoding=config.encoding)
     key = service.api.url, job.id, job.url, own_secrets, config.encoding
     if not (entry := cache.load(key)):

@@ -24,12 +24,7 @@ def with_routine_last(report: Report, routines: Mapping[str, Routine]) -> Report
         for change in report.changes
     ]
     order = sorted(range(len(changes)), key=lambda index: (changes[index].likely_noise, changes[index].why == _WHY))
-    moved_to: dict[int | None, int] = {before: after for after, before in enumerate(order)}
-    hunks = [
-        hunk._replace(rows=[row._replace(change=moved_to.get(row.change)) for row in hunk.rows])
-        for hunk in report.hunks
-    ]
-    return report._replace(changes=[changes[index] for index in order], hunks=hunks)
+    return report._replace(changes=changes).keeping(order)
 
 
 def _is_routine(change: Change, routines: Mapping[str, Routine]) -> bool:

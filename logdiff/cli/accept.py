@@ -8,10 +8,13 @@ import click
 
 from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.output import Output
+from logdiff.config.rules import checked
 from logdiff.errors import LogdiffError
 from logdiff.golden.distinct import Finding, describe, files_of, grouped, headline, other_lines
 from logdiff.golden.kept import Shelf, nearest_shelf, own_shelf
 from logdiff.golden.pending import Pending
+from logdiff.mask import patterns
+from logdiff.mask.rule import Rule
 from logdiff.post.job_log import say
 from logdiff.render import Style, render
 from logdiff.render.prose import count
@@ -22,7 +25,6 @@ _ANSWERS = {answer[:length]: answer for answer in ("yes", "no", "skip", "quit") 
 _CONTEXT = 2
 _NAMED_FILES = 3
 _OTHER_FORMS = 8
-_PATTERN_SECONDS = 10
 
 
 @click.command("accept")
@@ -44,7 +46,7 @@ def command(folder: Path | None, matching: str | None, everything: bool, color: 
     if matching is not None and everything:
         raise click.UsageError("Pass either --matching or --all.")
     wanted = _matcher(matching) if matching is not None else (lambda _: True) if everything else None
-    output = Output({"output": None, "width": None, "color": color, "no_pager": True}, format_name="text")
+    output = Output({"color": color, "no_pager": True}, format_name="text")
     session = _Session(Shelf(own_shelf(".").root, folder) if folder else nearest_shelf(), output)
     found = session.waiting()
     if not found:
@@ -113,22 +115,10 @@ class _Session:
 
 
 def _matcher(pattern: str) -> Callable[[Finding], bool]:
-    import regex
-
-    try:
-        compiled = regex.compile(pattern)
-    except (regex.error, ValueError, OverflowError, RecursionError) as error:
-        raise LogdiffError(f"--matching: {pattern!r} is not a valid pattern: {error}") from error
     if not pattern:  # most likely a variable that is not set
         raise LogdiffError("--matching: the pattern is empty; to accept every change, pass --all")
-
-    def matches(finding: Finding) -> bool:
-        try:
-            return any(compiled.search(line, timeout=_PATTERN_SECONDS) for line in (*finding.old, *finding.new))
-        except TimeoutError as error:
-            raise LogdiffError(f"--matching: {pattern!r} takes too long") from error
-
-    return matches
+    rule = checked(Rule(pattern, pattern, origin="--matching"))
+    return lambda finding: bool(patterns.matching_lines(rule, [*finding.old, *finding.new]))
 
 
 def _answer() -> str:
@@ -167,13 +157,8 @@ def _shown(title: str, group: Sequence[Finding], report: Report | None, style: S
 
 
 def _with_only(position: int, report: Report) -> Report:
-    hunks = []
-    for hunk in report.hunks:
-        rows = [row for row in hunk.rows if row.change in (None, position)]
-        if own := [at for at, row in enumerate(rows) if row.change is not None]:
-            near = rows[max(0, own[0] - _CONTEXT) : own[-1] + _CONTEXT + 1]
-            hunks.append(hunk._replace(rows=[row if row.change is None else row._replace(change=0) for row in near]))
-    return Report(report.old, report.new, [report.changes[position]], [], hunks)
+    only = report.keeping([position])
+    return Report(only.old, only.new, only.changes, [], [hunk._replace(context=_CONTEXT) for hunk in only.hunks])
 
 
 def _closing(

@@ -4,25 +4,20 @@ from typing import Any
 
 import click
 
-from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import comparison_options, make_config, output_options, rule_options
-from logdiff.cli.output import Output, report_options
+from logdiff.cli.output import Output, also_option, exit_status, report_options, view_options
 from logdiff.files import write_atomically
-from logdiff.render import FORMATS, render, view_for
+from logdiff.render import render, view_for
 from logdiff.report import View
-
-_FORMAT = click.Choice(FORMATS)
 
 
 @click.command("ci")
 @click.argument("url")
 @click.option("--base", metavar="BRANCH", help="Take the passing runs from this branch.  [default: the run's base]")
 @click.option("--api-url", metavar="URL", help="The only address that gets the token. Needed for a server of your own.")
-@click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format.")
-@click.option("--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more.")
+@also_option
+@view_options
 @report_options
-@click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
-@click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.")
 @comparison_options
 @rule_options
 @output_options
@@ -49,4 +44,4 @@ def command(url: str, base: str | None, api_url: str | None, format_name: str, *
         write_atomically(path, render(report_on(gathered, config, view_for(name, view)), name))
     report = report_on(gathered, config, view_for(format_name, view))
     output.write(render(report, format_name, output.style))
-    return TROUBLE if report.errors else DIFFERENT if report.failed else SAME
+    return exit_status(report)

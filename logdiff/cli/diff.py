@@ -5,12 +5,11 @@ from typing import Any
 
 import click
 
-from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import LOG, comparison_options, make_config, open_logs, output_options, rule_options
-from logdiff.cli.output import Output, report_options
+from logdiff.cli.output import Output, exit_status, report_options, view_options
 from logdiff.comparison import compare_logs
 from logdiff.read.source import are_folders
-from logdiff.render import FORMATS, render, view_for
+from logdiff.render import render, view_for
 from logdiff.report import View
 
 
@@ -19,10 +18,8 @@ from logdiff.report import View
 @click.argument("new", type=LOG)
 @click.option("--baseline", multiple=True, type=LOG, metavar="RERUN", help="Another run of the old code. Repeatable.")
 @click.option("--rerun", multiple=True, type=LOG, metavar="RERUN", help="Another run of the new code. Repeatable.")
-@click.option("-f", "--format", "format_name", type=click.Choice(FORMATS), default="text", help="The report's format.")
+@view_options
 @report_options
-@click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
-@click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.  [default: 3]")
 @comparison_options
 @click.option("--only", multiple=True, metavar="GLOB", help="In folders, compare only the files that match.")
 @click.option("--scheduler", metavar="ADDRESS", help="Compare folders on this Dask cluster.")
@@ -70,4 +67,4 @@ def command(
         before, after, *more = open_logs(paths, config)
         report = compare_logs(before, after, config, more[: len(baseline)], view, more[len(baseline) :])
     output.write(render(report, format_name, output.style))
-    return TROUBLE if report.errors else DIFFERENT if report.failed else SAME
+    return exit_status(report)

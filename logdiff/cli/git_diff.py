@@ -27,9 +27,7 @@ def command(arguments: tuple[str, ...]) -> None:
       echo '*.log diff=logdiff' >> .gitattributes
     """
     paged = os.environ.get("GIT_PAGER_IN_USE") == "true" and not os.environ.get("NO_COLOR")
-    output = Output(
-        {"output": None, "width": None, "no_pager": True, "color": "always" if paged else "auto"}, format_name="text"
-    )
+    output = Output({"no_pager": True, "color": "always" if paged else "auto"}, format_name="text")
     config = load_config()
     try:
         if len(arguments) < 7:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar, get_args
+from typing import Any, TypeAlias, get_args
 
 import click
 
@@ -14,13 +14,14 @@ from logdiff.errors import LogdiffError
 from logdiff.read.log import Log
 from logdiff.read.source import open_file
 
-F = TypeVar("F", bound=Callable[..., Any])
+Command: TypeAlias = Callable[..., Any]
+Decorator: TypeAlias = Callable[[Command], Command]
 
 LOG = click.Path(allow_dash=True, readable=False)
 
 
-def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
-    def decorate(function: F) -> F:
+def together(*options: Decorator) -> Decorator:
+    def decorate(function: Command) -> Command:
         for option in reversed(options):
             function = option(function)
         return function
@@ -28,45 +29,33 @@ def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
     return decorate
 
 
-def rule_options(function: F) -> F:
-    return _together(
-        click.option(
-            "--config", type=click.Path(), metavar="FILE", help="Read this file, not the nearest logdiff.toml."
-        ),
-        click.option(
-            "--mask", multiple=True, metavar="PATTERN", help="Mask the pattern's group, or all that it matches."
-        ),
-        click.option(
-            "--keep", multiple=True, metavar="PATTERN", help="Protect what it matches from the built-in rules."
-        ),
-        click.option("--drop", multiple=True, metavar="PATTERN", help="Leave out the lines that match."),
-        click.option("--drop-block", multiple=True, nargs=2, metavar="FIRST LAST", help="Leave out blocks of lines."),
-        click.option("--disable", multiple=True, metavar="NAME", help="Switch off a rule or a group of rules."),
-        click.option("--encoding", metavar="NAME", help="The encoding of logs that have no BOM.  [default: utf-8]"),
-    )(function)
+rule_options = together(
+    click.option("--config", type=click.Path(), metavar="FILE", help="Read this file, not the nearest logdiff.toml."),
+    click.option("--mask", multiple=True, metavar="PATTERN", help="Mask the pattern's group, or all that it matches."),
+    click.option("--keep", multiple=True, metavar="PATTERN", help="Protect what it matches from the built-in rules."),
+    click.option("--drop", multiple=True, metavar="PATTERN", help="Leave out the lines that match."),
+    click.option("--drop-block", multiple=True, nargs=2, metavar="FIRST LAST", help="Leave out blocks of lines."),
+    click.option("--disable", multiple=True, metavar="NAME", help="Switch off a rule or a group of rules."),
+    click.option("--encoding", metavar="NAME", help="The encoding of logs that have no BOM.  [default: utf-8]"),
+)
 
 
-def comparison_options(function: F) -> F:
-    return _together(
-        click.option(
-            "--by",
-            type=click.Choice(get_args(By)),
-            help="Compare lines, or messages if the runs had different traffic.  [default: line]",
-        ),
-        click.option(
-            "--order", type=click.Choice(get_args(Order)), help="When the order of lines counts.  [default: auto]"
-        ),
-        click.option("--tolerance", metavar="AMOUNT", help="Let numbers differ by this much, as in 0.01 or 5%."),
-        click.option(
-            "--ignore-field", "ignore_fields", multiple=True, metavar="PATH", help="Ignore a JSON or logfmt field."
-        ),
-        click.option(
-            "--accept", multiple=True, metavar="PATTERN", help="List changes to these lines, but do not fail."
-        ),
-        click.option(
-            "--fail-on", type=click.Choice(get_args(FailOn)), help="What gives exit status 1.  [default: change]"
-        ),
-    )(function)
+comparison_options = together(
+    click.option(
+        "--by",
+        type=click.Choice(get_args(By)),
+        help="Compare lines, or messages if the runs had different traffic.  [default: line]",
+    ),
+    click.option(
+        "--order", type=click.Choice(get_args(Order)), help="When the order of lines counts.  [default: auto]"
+    ),
+    click.option("--tolerance", metavar="AMOUNT", help="Let numbers differ by this much, as in 0.01 or 5%."),
+    click.option(
+        "--ignore-field", "ignore_fields", multiple=True, metavar="PATH", help="Ignore a JSON or logfmt field."
+    ),
+    click.option("--accept", multiple=True, metavar="PATTERN", help="List changes to these lines, but do not fail."),
+    click.option("--fail-on", type=click.Choice(get_args(FailOn)), help="What gives exit status 1.  [default: change]"),
+)
 
 
 def make_config(options: dict[str, Any]) -> Config:
@@ -89,12 +78,9 @@ def open_logs(paths: Sequence[str], config: Config) -> list[Log]:
     return [open_file(os.fspath(path), config.encoding) for path in paths]
 
 
-def output_options(function: F) -> F:
-    return _together(
-        click.option("-o", "--output", type=click.Path(), metavar="FILE", help="Write to this file."),
-        click.option(
-            "--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to use colour."
-        ),
-        click.option("--width", type=click.IntRange(20), metavar="N", help="Columns.  [default: the terminal's]"),
-        click.option("--no-pager", is_flag=True, help="Do not page long output."),
-    )(function)
+output_options = together(
+    click.option("-o", "--output", type=click.Path(), metavar="FILE", help="Write to this file."),
+    click.option("--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to use colour."),
+    click.option("--width", type=click.IntRange(20), metavar="N", help="Columns.  [default: the terminal's]"),
+    click.option("--no-pager", is_flag=True, help="Do not page long output."),
+)

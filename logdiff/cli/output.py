@@ -12,22 +12,34 @@ from typing import Any
 
 import click
 
-from logdiff.cli.options import F
+from logdiff.cli import DIFFERENT, SAME, TROUBLE
+from logdiff.cli.options import together
 from logdiff.cli.overwrite import GOLDEN_START, refuse_to_overwrite
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.post.job_log import write_inert
-from logdiff.render import Style
+from logdiff.render import FORMATS, Style
+from logdiff.report import Report
 
-_before_after = click.option(
-    "--before-after", is_flag=True, help="With --format markdown: two short blocks for a pull request's description."
+_FORMAT = click.Choice(FORMATS)
+
+view_options = together(
+    click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format."),
+    click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted."),
+    click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.  [default: 3]"),
 )
-_quiet = click.option("-q", "--quiet", is_flag=True, help="Print only the verdict.")
-_verbose = click.option("-v", "--verbose", is_flag=True, help="Also say what was ignored and learned.")
+report_options = together(
+    click.option("--before-after", is_flag=True, help="With --format markdown: two short blocks for a description."),
+    click.option("-q", "--quiet", is_flag=True, help="Print only the verdict."),
+    click.option("-v", "--verbose", is_flag=True, help="Also say what was ignored and learned."),
+)
+also_option = click.option(
+    "--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more report."
+)
 
 
-def report_options(function: F) -> F:
-    return _before_after(_quiet(_verbose(function)))
+def exit_status(report: Report) -> int:
+    return TROUBLE if report.errors else DIFFERENT if report.failed else SAME
 
 
 class Output:
@@ -49,14 +61,16 @@ class Output:
         verbose, quiet = options.pop("verbose", False), options.pop("quiet", False)
         if quiet and (verbose or format_name != "text"):
             raise LogdiffError("--quiet prints only the verdict, so it goes with neither --verbose nor --format")
-        path = options.pop("output")
+        path = options.pop("output", None)
         self.path: str | None = None if path == "-" else path
         self.paths = [*filter(None, [self.path]), *also]
         refuse_to_overwrite(self.paths, inputs, options.get("config"), spare_golden=bool(format_name))
         terminal = not self.path and sys.stdout.isatty()
         size = os.get_terminal_size(sys.stdout.fileno()) if terminal else os.terminal_size((0, 0))
         wanted = os.environ.get("COLUMNS", "")
-        width = options.pop("width") or (int(wanted) if wanted.isdecimal() else 0) or size.columns or Style().width
+        width = (
+            options.pop("width", None) or (int(wanted) if wanted.isdecimal() else 0) or size.columns or Style().width
+        )
         colour = _colour(options.pop("color"), terminal, bool(self.path))
         self.style = Style(colour, width, terminal, before_after, verbose, quiet)
         self._screen = 0 if options.pop("no_pager") or os.environ.get("TERM") == "dumb" else size.lines

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import chain
 
 from logdiff.explain.fields import field_edits
 from logdiff.explain.finding import Finding
 from logdiff.explain.lines import Shown
-from logdiff.explain.weights import severity_of
+from logdiff.explain.passages import are_neighbours
+from logdiff.explain.weights import ECHO, severity_of
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Verdict
+from logdiff.mask.table import Rows
 from logdiff.report import Change, Edit
 
+_DETAILS = 6
 _FIELD_REPORTS = 500  # deepdiff takes about a millisecond a pair
 
 
@@ -67,7 +71,17 @@ class Wording:
             likely_noise=finding.is_likely_noise,
             why=finding.why or verdict.ruling.why,
             section=_shorten(shown.sections.name(row), 100),
+            details=self._details(row, news, new_text) if finding.weight >= ECHO else [],
         )
+
+    def _details(self, lead: int, rows: Rows, texts: Sequence[str]) -> list[str]:
+        """The finding's next few lines, as far as they follow each other."""
+        start = stop = bisect_right(rows, lead)
+        while stop < min(len(rows), start + _DETAILS) and are_neighbours(
+            self.judgement.new, *rows[stop - 1 : stop + 1]
+        ):
+            stop += 1
+        return [_shorten(text.expandtabs(2), 300) for text in texts[start:stop]]
 
 
 def describe(edits: Sequence[Edit], width: int = 60) -> str:

@@ -73,7 +73,9 @@ class Arrangement:
             head = self._head(group[0], whole) if group else None
             heading = None if head is None or head == last_head else self._context(head, view)
             position = whole.start - 1 - bisect_left(shown.dropped, whole.start)
-            hunks.append(Hunk(self._with_new_blanks(rows) if view.spare else rows, position, heading))
+            hunks.append(
+                Hunk(self._with_new_blanks(rows) if view.spare else rows, position, heading, context=view.lines_around)
+            )
             last_head = head
         return hunks
 

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from logdiff.render import Style, markdown_diff, prose
-from logdiff.render.evidence import clear_changes, likely_noise
-from logdiff.render.markdown_text import code, link, sentence, size
+from logdiff.render.markdown_text import code, diff_block, diff_line, link, sentence, size
 from logdiff.report import Change, Hunk, Report
 
 MAX_BYTES = 60_000  # a GitHub comment holds 65,536 characters; job summaries and GitLab hold more
@@ -42,9 +41,12 @@ def _part(report: Report, noise: bool) -> Report:
 
 
 def _findings(report: Report) -> Iterator[str]:
-    clear = clear_changes(report)
+    clear = report.clear_changes
     top, rest = clear[: prose.TOP_FINDINGS], clear[prose.TOP_FINDINGS :]
-    yield from (f"{number}. {_finding(change)}" for number, change in enumerate(top, 1))
+    for number, change in enumerate(top, 1):
+        yield f"{number}. {_finding(change)}"
+        if number == 1 and change.details:  # the diff is folded
+            yield from (f"   {line}" for line in diff_block([diff_line("+", text) for text in change.details])[:-1])
     yield from [""] * bool(top)
     lines: list[str] = []
     for number, change in enumerate(rest, len(top) + 1):
@@ -56,7 +58,7 @@ def _findings(report: Report) -> Iterator[str]:
 
 
 def _finding(change: Change) -> str:
-    label = "accepted" if change.accepted else "" if change.severity == "info" else change.severity
+    label = prose.label(change)
     parts = [f"**{change.kind.capitalize()}{f' ({label})' * bool(label)}** {code(change.summary)}", prose.size(change)]
     if prose.section(change):
         parts.append(f"in {code(change.section)}")
@@ -75,7 +77,7 @@ def _finding(change: Change) -> str:
 
 
 def _noise(report: Report, examples: list[str]) -> list[str]:
-    noise = likely_noise(report)
+    noise = report.likely_noise
     lines = [*_bullets(list(map(_finding, noise)), _LISTED), *examples]
     return _folded(f"Likely noise: {prose.count(len(noise), 'finding')}", lines) if noise else []
 

@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from logdiff.render import Style
-from logdiff.render.evidence import clear_changes, likely_noise
 from logdiff.render.terminal import Piece, paint
 from logdiff.report import Change, Note, Report
 
@@ -29,7 +28,7 @@ def verdict(report: Report) -> str:
         compared += f", and {len(report.errors):,} that could not be compared"
     if not report.changes:
         return f"No changes in {compared}."
-    clear, likely = clear_changes(report), len(likely_noise(report))
+    clear, likely = report.clear_changes, len(report.likely_noise)
     noise = f"{likely:,} that {'are' if likely > 1 else 'is'} likely noise"
     if not clear:
         return f"No clear changes in {compared}, and {noise}."
@@ -55,6 +54,10 @@ def where(change: Change) -> str:
     return f"{change.file} {line}".strip()
 
 
+def label(change: Change) -> str:
+    return "" if change.level == "info" else change.level
+
+
 def section(change: Change) -> str:
     """Nothing, if the finding's own line names it."""
     return f"in {change.section}" if change.section not in change.summary else ""
@@ -72,8 +75,8 @@ def notes_title(notes: Iterable[Note]) -> str:
 
 
 def opening(report: Report, style: Style) -> Iterator[str]:
-    """A long report opens with its top findings."""
-    clear = clear_changes(report)
+    """A long report opens with its top findings. The first has its details, as its lines may be far below."""
+    clear = report.clear_changes
     rows = sum(not row.folded for hunk in report.hunks for row in hunk.rows)
     if len(clear) < 2 or rows <= _SHORT_REPORT_ROWS:
         return
@@ -82,14 +85,16 @@ def opening(report: Report, style: Style) -> Iterator[str]:
     width = max(len(where(change)) for change in top)
     named = ""
     for change in top:
-        label = "accepted" if change.accepted else "" if change.severity == "info" else change.severity
         lead = f"{change.kind:9} {where(change):{width}}  "
         tail = f"  ({extent})" if (extent := size(change)) else ""
         indent = len(lead) + 11
         summary = _cut(change.summary, style.width - indent - len(tail))
-        yield paint([Piece(f"  {label:9}", label), Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style)
-        if section(change) and change.section != named:
-            yield paint([Piece(" " * indent + _cut(section(change), style.width - indent), "dim")], style)
+        yield paint(
+            [Piece(f"  {label(change):9}", change.level), Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style
+        )
+        below = [*(change.details if change is top[0] else ()), section(change) * (change.section != named)]
+        for text in filter(None, below):
+            yield paint([Piece(" " * indent + _cut(text, style.width - indent), "dim")], style)
         named = change.section
     yield ""
 
@@ -109,16 +114,8 @@ def closing(report: Report, style: Style) -> Iterator[str]:
     for error in report.errors:
         yield paint([Piece("Not compared: ", "error"), Piece(error)], style)
     for note in report.notes:
-        yield paint(
-            [
-                Piece(
-                    f"{notes_title([note])} at {note.file + ' ' * bool(note.file)}new:{note.new[-1]}",
-                    "warning",
-                ),
-                Piece(f"  {note.summary[:300]}"),
-            ],
-            style,
-        )
+        place = " ".join(filter(None, [note.file, f"new:{note.new[-1]}"]))
+        yield paint([Piece(f"{notes_title([note])} at {place}", "warning"), Piece(f"  {note.summary[:300]}")], style)
     if style.verbose and report.learned:
         yield paint([Piece("Learned from the reruns:", "dim")], style)
         yield from (paint([Piece(f"  {lesson}", "dim")], style) for lesson in report.learned)
@@ -128,7 +125,7 @@ def closing(report: Report, style: Style) -> Iterator[str]:
 
 
 def _likely_noise(report: Report, style: Style) -> Iterator[str]:
-    found = likely_noise(report)
+    found = report.likely_noise
     if not found:
         return
     listed = found[:TOP_FINDINGS]

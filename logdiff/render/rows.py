@@ -25,9 +25,9 @@ def shown_rows(report: Report) -> Iterator[list[Row | str]]:
     for hunk in report.hunks:
         if all(row.folded or row.change is None for row in hunk.rows):
             continue
-        rows: list[Row | str] = [*([FileName(hunk.file)] if hunk.file != file else []), *_heading(hunk)]
+        shown = list(_without_folded(report, hunk))
+        rows: list[Row | str] = [*([FileName(hunk.file)] if hunk.file != file else []), *_heading(hunk, shown)]
         file = hunk.file
-        shown = _without_folded(report, hunk.rows)
         for index, group in groupby(shown, lambda row: row.change if isinstance(row, Row) else None):
             rows += group
             last = rows[-1]
@@ -43,10 +43,10 @@ def shown_rows(report: Report) -> Iterator[list[Row | str]]:
 def with_noise_folded(report: Report) -> Report:
     """For formats that list likely noise apart from the diff."""
 
-    def folded(hunk: Hunk) -> Hunk:
-        return hunk._replace(rows=[row._replace(folded=True) if _is_likely(report, row) else row for row in hunk.rows])
+    def folded(row: Row) -> Row:
+        return row._replace(folded=True) if row.change is not None and report.changes[row.change].likely_noise else row
 
-    return report._replace(hunks=list(map(folded, report.hunks)))
+    return report._replace(hunks=[hunk._replace(rows=list(map(folded, hunk.rows))) for hunk in report.hunks])
 
 
 def text_of(line: Line, report: Report) -> str:
@@ -90,40 +90,41 @@ def _about(change: Change) -> Iterator[str]:
         yield f"at {place.path}:{place.line}" + " (touched by this change)" * place.touched
 
 
-def _is_likely(report: Report, row: Row) -> bool:
-    return row.change is not None and report.changes[row.change].likely_noise
-
-
-def _heading(hunk: Hunk) -> Iterator[Row | str]:
-    if hunk.heading and hunk.heading.old:
+def _heading(hunk: Hunk, shown: list[Row | str]) -> Iterator[Row | str]:
+    """It is that of the hunk's first difference, and so of no use if that is folded."""
+    if hunk.heading and hunk.heading.old and not next(row for row in hunk.rows if row.change is not None).folded:
         yield hunk.heading
-        first = next((row.old.number for row in hunk.rows if row.old), 0)
+        first = next((row.old.number for row in shown if isinstance(row, Row) and row.old), 0)
         if (between := first - hunk.heading.old.number - 1) > 0:
-            yield f"{between:,} line{'s' * (between > 1)} of the same event"
+            yield f"{prose.count(between, 'line')} of the same event"
 
 
-def _without_folded(report: Report, rows: list[Row]) -> Iterator[Row | str]:
+def _without_folded(report: Report, hunk: Hunk) -> Iterator[Row | str]:
+    """A folded row takes its context with it."""
+    rows = hunk.rows
     while rows[-1].change is None and rows[-1].old and not rows[-1].old.text:
         rows = rows[:-1]
-    last = max(index for index, row in enumerate(rows) if row.change is not None and not row.folded)
-    rest = [row for row in rows[last + 1 :] if row.folded]
-    if rest:
-        rows = rows[: rows.index(rest[0], last)]
-    for folded, group in groupby(rows, lambda row: row.folded):
-        run = list(group)
-        if folded:
-            yield _more(report, run)
-        else:
+    marks = bytes(row.change is not None and not row.folded for row in rows)
+
+    def is_shown(at: int) -> bool:
+        return not rows[at].folded and marks.find(1, max(0, at - hunk.context), at + hunk.context + 1) >= 0
+
+    start = next(filter(is_shown, range(len(rows))))
+    for shown, indexes in groupby(range(start, len(rows)), is_shown):
+        run = [rows[at] for at in indexes]
+        if shown:
             yield from run
-    if rest:
-        yield _more(report, rest)
+        elif folded := [report.changes[row.change] for row in run if row.change is not None]:
+            yield _more(folded)
+        elif run[-1] is not rows[-1]:
+            yield prose.count(len(run), "line")
 
 
-def _more(report: Report, rows: list[Row]) -> str:
-    changes = (report.changes[row.change] for row in rows if row.change is not None)
-    if all(_is_likely(report, row) for row in rows):
-        return f"{prose.count(len(rows), 'line')} of likely noise"
-    more = f"{len(rows):,} more line{'s' * (len(rows) > 1)}"
+def _more(changes: list[Change]) -> str:
+    """`changes` has that of each folded row."""
+    if all(change.likely_noise for change in changes):
+        return f"{prose.count(len(changes), 'line')} of likely noise"
+    more = prose.count(len(changes), "more line")
     if all(change.kind in ("truncated", "removed") and change.times == 1 for change in changes):
         return f"{more} that only the old log has"
     return f"{more} with a change that is shown already"

@@ -101,8 +101,7 @@ def _change(finding: Finding, old: Examples, new: Examples, raw: bool) -> Change
 
 
 def _rank(change: Change, finding: Finding) -> tuple[object, ...]:
-    grave = ("error", "warning", "info").index(change.severity)
-    return change.likely_noise, change.accepted, grave, -abs(finding.counts[1] - finding.counts[0])
+    return change.rank, -abs(finding.counts[1] - finding.counts[0])
 
 
 def _hunk(index: int, change: Change, finding: Finding, old: Examples, new: Examples, view: View) -> Hunk:

@@ -11,7 +11,7 @@ import jinja2
 from markupsafe import Markup
 
 from logdiff.mask.visible import visible
-from logdiff.render import Style, evidence, prose
+from logdiff.render import Style, prose
 from logdiff.render.html.data import page_data
 from logdiff.render.html.layout import Layout
 from logdiff.report import Report, View
@@ -42,8 +42,8 @@ def render(report: Report, style: Style) -> Iterator[str]:
     yield environment.from_string(_read("page.html")).render(
         report=report,
         prose=prose,
-        clear=evidence.clear_changes(report),
-        noise=evidence.likely_noise(report),
+        clear=report.clear_changes,
+        noise=report.likely_noise,
         layout=layout,
         left_out=_left_out(report, layout),
         data=page_data(report, layout),

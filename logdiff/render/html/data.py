@@ -66,7 +66,7 @@ def _finding(change: Change, index: int, layout: Layout) -> _Finding:
     }
     return _Finding(
         change.kind,
-        "accepted" if change.accepted else change.severity,
+        change.level,
         int(change.likely_noise),
         layout.row_of_change[change.file, index],
         visible(prose.where(change)),
