@@ -18,6 +18,7 @@ HEADING = (
 )
 has_header = re.compile(rf".{{0,40}}?<TIMESTAMP>|\W{{0,3}}{LEVEL}\b").match
 _OPENS = re.compile(r"(?:[:{\[]|:N\])$|\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b")
+_STEP_BORDERS = ("$ ", 'The command "', "##[error]")
 _TRACEBACK = "Traceback (most recent call last):"
 _EXCEPTION = re.compile(r"[\w.$]*(?:Error|Exception|Exit|Interrupt|Warning)\b")
 # What follows an exception or an opening line when a program prints code or a structure.
@@ -37,7 +38,7 @@ def event_starts(table: Table) -> bytearray:
     takes_all = takes_dump = False
     for row in table.rows if sum(headed) < len(table.rows) else ():
         text = texts[row]
-        if not head or headed[row]:
+        if not head or headed[row] or text.startswith(_STEP_BORDERS):
             joins = False
         elif text == _TRACEBACK:
             joins = (takes_all and "ERROR" in head) or previous.endswith(("exception:", "occurred:", "occurred"))

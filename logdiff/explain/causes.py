@@ -7,9 +7,10 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from itertools import count
 
-from logdiff.explain.finding import SHOWN_TIMES, Finding, rows_of
+from logdiff.explain.finding import SHOWN_TIMES, Finding, rows_of, sliced
+from logdiff.explain.grades import CAUSE, ECHO, FAILURE
 from logdiff.explain.passages import are_neighbours
-from logdiff.explain.weights import CAUSE, ECHO, Weights
+from logdiff.explain.weights import Weights
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
 from logdiff.mask.table import gathered
@@ -18,12 +19,13 @@ from logdiff.report import Edit
 _MANY_EDITS = 20  # of one field; so many different ones are one finding
 _LONGEST_COMPARED = 100  # lines of a finding
 _HASH = re.compile(r"\b((?=\d*[a-f])[0-9a-f]{7})[0-9a-f]*\b")
+_SENTENCE = re.compile(r"(?!.*://).*\w \w.*[^:]$")  # that neither points elsewhere nor leads up to something
 _LOCATION = re.compile(r"\S*(?:/|:N\b)\S*")
 
 
 def by_cause(findings: Sequence[Finding], judgement: Judgement, weights: Weights) -> list[Finding]:
     """`findings` are clear, and in the order of the log."""
-    findings = _with_their_details(findings, judgement, weights)
+    findings = _with_last_words(_with_their_details(findings, judgement, weights), judgement, weights)
     findings = _joined_by(partial(_same_lines, judgement), findings)
     findings = _joined_by(partial(_same_field, judgement), findings, _MANY_EDITS)
     return _joined_by(partial(_same_error, judgement, weights), by_value(findings), folds=False)
@@ -51,6 +53,22 @@ def _with_their_details(findings: Sequence[Finding], judgement: Judgement, weigh
             joined.append(finding)
             last = finding if is_error else None
     return joined
+
+
+def _with_last_words(findings: list[Finding], judgement: Judgement, weights: Weights) -> list[Finding]:
+    """If a step failed with no error that says why, its last words are one finding, and the best guess."""
+    last = [f for f in findings if f.kind != "moved" and f.lead.new and f.lead.new[0] in weights.quiet_end]
+    if not last:
+        return findings
+
+    def is_a_sentence(line: Difference) -> bool:
+        return bool(_SENTENCE.match(judgement.new.table.text(line.new[0])))
+
+    joined = Finding([part for finding in last for part in finding.parts])
+    words = [sliced(part, at, at + 1) for part in joined.parts for at in range(len(part.new))]
+    joined.lead = max(reversed(words), key=lambda line: (weights.new[line.new[0]] != ECHO, is_a_sentence(line)))
+    joined.weight = FAILURE
+    return [*(finding for finding in findings if finding not in last), joined]
 
 
 def _joined_by(
@@ -116,7 +134,7 @@ def _is_distinctive(value: str) -> bool:
 
 def _same_error(judgement: Judgement, weights: Weights, finding: Finding) -> Hashable:
     """The same complaints, though about other files or through other frames."""
-    if finding.kind != "added" or finding.weight != CAUSE or not finding.shown == finding.size <= _LONGEST_COMPARED:
+    if finding.kind != "added" or finding.weight < CAUSE or not finding.shown == finding.size <= _LONGEST_COMPARED:
         return finding
-    causes = (row for part in finding.parts for row in part.new if weights.new[row] == CAUSE)
+    causes = (row for row in finding.new if weights.new[row] == finding.weight)
     return frozenset(_LOCATION.sub("", judgement.new.table.text(row)) for row in causes)

@@ -9,9 +9,10 @@ from itertools import chain
 
 from logdiff.explain.fields import field_edits
 from logdiff.explain.finding import Finding
+from logdiff.explain.grades import ECHO
 from logdiff.explain.lines import Shown
 from logdiff.explain.passages import are_neighbours
-from logdiff.explain.weights import ECHO, severity_of
+from logdiff.explain.weights import severity_of
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Verdict
 from logdiff.mask.table import Rows
@@ -85,7 +86,11 @@ class Wording:
 
 
 def describe(edits: Sequence[Edit], width: int = 60) -> str:
+    """Nothing for a line that was written anew, which is easier to read than its edits are."""
     edits = list(dict.fromkeys(edits))
+    edits = [edit for edit in edits if edit.path or re.search(r"[^\s.]", edit.old + edit.new)] or edits  # not padding
+    if len(edits) > 2 and any(not (path or (old and new)) for old, new, path in edits):
+        return ""
     shown = [f"{edit.path + ': ' if edit.path else ''}{_sides(edit, width)}" for edit in edits[:4]]
     return ", ".join(shown) + (f", and {len(edits) - 4} more" if len(edits) > 4 else "")
 

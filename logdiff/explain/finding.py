@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import compress, zip_longest
+from itertools import chain, compress, zip_longest
 
 from logdiff.judge import severity
 from logdiff.judge.verdict import Difference, Verdict
@@ -39,6 +39,10 @@ class Finding:
     @property
     def shown(self) -> int:
         return min(self.unfolded, self.size)
+
+    @property
+    def new(self) -> Iterator[int]:
+        return chain.from_iterable(part.new for part in self.parts)
 
     def rows(self) -> Iterator[tuple[Verdict, int | None, int | None]]:
         for verdict, olds, news in self.parts:

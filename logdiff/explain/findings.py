@@ -8,28 +8,33 @@ from itertools import chain, count
 from operator import not_
 
 from logdiff.explain.causes import by_cause, by_value
-from logdiff.explain.finding import SHOWN_TIMES, Finding, rows_of, where
+from logdiff.explain.finding import SHOWN_TIMES, Finding, rows_of, sliced, where
 from logdiff.explain.grouping import OTHER_FRAMES, Grouping
 from logdiff.explain.places import Places
 from logdiff.explain.sections import Sections
-from logdiff.explain.weights import ECHO, Weights
+from logdiff.explain.weights import Weights
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference, Verdict
 from logdiff.mask import patterns
+from logdiff.mask.message import Layout
+from logdiff.mask.rule import PLACEHOLDER
+from logdiff.mask.structure import RULER
 from logdiff.mask.table import gathered
-from logdiff.mask.vocabulary import OUTCOME_WORD
+from logdiff.mask.vocabulary import LEVEL, OUTCOME_WORD
 from logdiff.report import Edit
 
 _SKIPPED_LINES, _SKIPPED_SHOWN = 50, 10
+_RULER = re.compile(rf"(?:\[?(?:{LEVEL}|{PLACEHOLDER})\]? )*{RULER.pattern}")
 
 
 def find_findings(judgement: Judgement, differences: Sequence[Difference]) -> list[Finding]:
     """The most important first."""
     if not differences:
         return []
-    weights, sections = Weights(judgement, differences), Sections(judgement.new.table)
-    differences = _without_false_pairs(differences, weights)
+    sections = Sections(judgement.new.table)
+    weights = Weights(judgement, differences, sections)
+    differences = _without_false_pairs(judgement, differences, weights)
     places = Places(judgement, differences)
     grouping = Grouping(judgement, weights, places, sections)
     findings = []
@@ -41,20 +46,15 @@ def find_findings(judgement: Judgement, differences: Sequence[Difference]) -> li
         for finding in by_cause(clear, judgement, weights) + by_value(likely):
             finding.accepted = bool(accepted)
             findings.append(finding)
-    failed_step = sections.step_up_to(weights.step_failures[0]) if weights.step_failures else range(0)
-    if failed_step:
+    if weights.failed_step:
         _fold_what_was_skipped(findings)
-
-    def rank(finding: Finding) -> tuple[object, ...]:
-        broke_the_build = finding.weight >= ECHO and finding.lead.new[0] in failed_step
-        importance = finding.is_likely_noise, finding.accepted, not broke_the_build, -finding.weight
-        return *importance, places.of(finding.parts[0])
-
-    return sorted(findings, key=rank)
+    return sorted(findings, key=lambda f: (f.is_likely_noise, f.accepted, weights.rank(f), places.of(f.parts[0])))
 
 
-def _without_false_pairs(differences: Sequence[Difference], weights: Weights) -> Sequence[Difference]:
-    false = {index for index, difference in enumerate(differences) if _is_false_pair(difference, weights)}
+def _without_false_pairs(
+    judgement: Judgement, differences: Sequence[Difference], weights: Weights
+) -> Sequence[Difference]:
+    false = {index for index, difference in enumerate(differences) if _is_false_pair(judgement, difference, weights)}
     if not false:
         return differences
     removed, added = Verdict("removed"), Verdict("added")
@@ -66,16 +66,22 @@ def _without_false_pairs(differences: Sequence[Difference], weights: Weights) ->
     ]
 
 
-def _is_false_pair(difference: Difference, weights: Weights) -> bool:
+def _is_false_pair(judgement: Judgement, difference: Difference, weights: Weights) -> bool:
     """A new error is no edit of a harmless line with which it shares only a path or a few words.
 
-    Nor is a step's failure one of its success: it belongs with what the step printed last.
+    Nor is a step's failure one of its success, which belongs with what the step printed last; nor a ruler one of text.
     """
     verdict, olds, news = difference
     if not verdict.edits or weights.old_alarms[olds[0]] >= severity.TROUBLE:
         return False
+    if _is_ruler(judgement.old.table.layout(olds[0])) != _is_ruler(judgement.new.table.layout(news[0])):
+        return not verdict.ruling.likely_noise
     is_error = weights.new_alarms[news[0]] == severity.ERROR
     return news[0] in weights.step_failures or (is_error and sum(map(_is_rewording, verdict.edits)) > 1)
+
+
+def _is_ruler(layout: Layout) -> bool:
+    return bool(_RULER.fullmatch(layout.text))
 
 
 def _is_rewording(edit: Edit) -> bool:
@@ -111,4 +117,5 @@ def _fold_what_was_skipped(findings: Sequence[Finding]) -> None:
     """A job that failed lacks all that it would have done next, which would bury the failure."""
     for finding in findings:
         if finding.kind == "removed" and finding.shown > _SKIPPED_LINES:
-            finding.unfolded = _SKIPPED_SHOWN
+            finding.unfolded, finding.weight = _SKIPPED_SHOWN, severity.PLAIN
+            finding.lead = sliced(finding.parts[0], 0, 1)

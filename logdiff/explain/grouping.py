@@ -12,18 +12,17 @@ from operator import not_, or_
 from logdiff.align.side import NONE, Side
 from logdiff.explain import counts
 from logdiff.explain.finding import SHOWN_TIMES, Finding, rows_of, sliced, where
+from logdiff.explain.grades import FAILED_TEST, FRAME
 from logdiff.explain.passages import passages, runs
 from logdiff.explain.places import Places
 from logdiff.explain.sections import Sections
-from logdiff.explain.weights import Weights
+from logdiff.explain.weights import NEAR, Weights
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
-from logdiff.mask.table import scatter
+from logdiff.mask.table import Rows, scatter
 
 OTHER_FRAMES = "the same exception, through other frames"
-
-_FRAME = re.compile(r'[ |]*(?:File ".*", line |at \S+(?: ?\(.*\))?$)')
 
 
 class Grouping:
@@ -58,12 +57,19 @@ class Grouping:
         starts = bytes(map(side.starts.__getitem__, rows))
         for start, stop in runs(side, rows):
             first = stop if (first := starts.find(1, start, stop)) < 0 else first
+            if difference.new and self._is_far_error(rows[start:first]):
+                first = start
             if first > start:
                 in_events.append(sliced(difference, start, first))
             if first < stop:
                 block = sliced(difference, first, stop)
                 cuts = passages(side, block.new, self.weights, self.sections) if block.new else [(0, stop - first)]
                 yield from (_block(side, sliced(block, *cut)) for cut in cuts)
+
+    def _is_far_error(self, rows: Rows) -> bool:
+        """Whether these go on with an event only because it takes in all that is printed after it."""
+        is_error = max(map(self.weights.new.__getitem__, rows), default=0) >= FAILED_TEST
+        return is_error and rows[0] - self.new.head(rows[0]) > NEAR
 
     def _by_event(self, parts: Sequence[Difference]) -> list[list[Difference]]:
         changed = {part.old[0]: part.new[0] for part in parts if part.old and part.new}
@@ -126,7 +132,7 @@ def _in_long_events(side: Side) -> bytes:
 
 
 def _is_frame(side: Side, row: int) -> bool:
-    return bool(_FRAME.match(side.table.layout(row).text))
+    return bool(FRAME.match(side.table.layout(row).text))
 
 
 def _is_source_of_frame(side: Side, row: int) -> bool:

@@ -8,13 +8,11 @@ from itertools import compress, count, pairwise
 from operator import sub
 
 from logdiff.align.side import Side
+from logdiff.explain.grades import FAILURE, FAMILIAR
 from logdiff.explain.sections import Sections
-from logdiff.explain.weights import ECHO, FAILURE, FAMILIAR, Weights
+from logdiff.explain.weights import NEAR, Weights
 from logdiff.judge import severity
 from logdiff.mask.table import Rows
-
-_NEAR = 10  # so many calm lines before, between or after errors belong to them
-_LAST_WORDS = 15  # of a step that failed without an error that we know for one
 
 
 def runs(side: Side, rows: Rows) -> Iterator[tuple[int, int]]:
@@ -34,11 +32,14 @@ def are_neighbours(side: Side, first: int, second: int) -> bool:
 
 
 def passages(side: Side, rows: Rows, weights: Weights, sections: Sections) -> Iterator[tuple[int, int]]:
-    """The slices of a run of added rows. Errors stand near the start of theirs, and no event is cut."""
+    """The slices of a run of added rows. Errors stand near the start of theirs."""
     loudness = bytes(map(weights.new.__getitem__, rows))
 
     def event_start(index: int) -> int:
-        return bisect_left(rows, side.head(rows[index]))
+        """An event also takes in whatever is printed after it, and an error far down in that is none of its own."""
+        head = side.head(rows[index])
+        ends_a_trace = weights.new[head] >= FAMILIAR and side.table.layout(rows[index] - 1).text[:1].isspace()
+        return index if rows[index] - head > NEAR and not ends_a_trace else bisect_left(rows, head)
 
     def event_end(index: int) -> int:
         following = side.starts.find(1, rows[index] + 1)
@@ -47,17 +48,17 @@ def passages(side: Side, rows: Rows, weights: Weights, sections: Sections) -> It
     cuts = [0]
     for first, last in _loud_stretches(loudness, FAMILIAR if max(loudness) >= FAMILIAR else severity.WARNING):
         heaviest = max(loudness[first : last + 1])
-        says_no_more = heaviest == ECHO and rows[last] in weights.step_failures
-        for index in [max(0, first - _LAST_WORDS)] if says_no_more else [first, loudness.index(heaviest, first)]:
-            if event_start(index) - cuts[-1] > _NEAR:
+        for index in (first, loudness.index(heaviest, first)) if rows[first] not in weights.quiet_end else ():
+            if event_start(index) - cuts[-1] > NEAR:
                 cuts.append(event_start(index))
         for row in sections.starts(range(rows[first], rows[last] + 1)) if heaviest >= FAILURE else ():
             index = bisect_left(rows, row)
             if max(loudness[cuts[-1] : index], default=0) >= FAILURE:
                 cuts.append(index)
-        if len(rows) - event_end(last) > _NEAR and event_end(last) > cuts[-1]:
+        if len(rows) - event_end(last) > NEAR and event_end(last) > cuts[-1]:
             cuts.append(event_end(last))
-    return pairwise([*cuts, len(rows)])
+    borders = [*weights.quiet_end[:1], *weights.failed_step[:1], *(row + 1 for row in weights.step_failures)]
+    return pairwise(sorted({*cuts, *(bisect_left(rows, row) for row in borders), len(rows)}))
 
 
 def _loud_stretches(loudness: bytes, least: int) -> Iterator[tuple[int, int]]:
@@ -65,6 +66,6 @@ def _loud_stretches(loudness: bytes, least: int) -> Iterator[tuple[int, int]]:
     marks = loudness.translate(bytes(weight >= least for weight in range(256)))
     start = marks.find(1)
     while start >= 0:
-        calm = marks.find(bytes(_NEAR + 1), start)
+        calm = marks.find(bytes(NEAR + 1), start)
         yield start, marks.rfind(1, start, len(marks) if calm < 0 else calm)
         start = marks.find(1, calm) if calm >= 0 else -1

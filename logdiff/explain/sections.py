@@ -22,7 +22,11 @@ class _Level(NamedTuple):
     last: Sequence[str]  # a task ends before such a line, and a step or a test with it
 
 
-STEP_END = r"^(?:The command .* exited with|##\[error\]Process completed|ERROR: Job failed)"
+STOPPED = "No output has been received in|The job exceeded the max"  # Travis
+STEP_END = (
+    r"^(?:##\[error\](?:Process completed|The process .* failed|The operation was canceled)|ERROR: Job failed"
+    rf"""|{STOPPED})|" (?:failed and )?exited with \d"""
+)
 
 _GROUP = "##[group]"
 _STEPS = _Level(
@@ -89,7 +93,12 @@ class Sections:
         return sorted(chain.from_iterable(within))
 
     def step_up_to(self, row: int) -> range:
-        return range(max(0, _latest(self._borders[0][0], row)), row + 1)
+        """The step that this row ends. A script may print commands of its own, so one that the row quotes is taken."""
+        firsts, lasts = self._borders[0]
+        after, ending = _latest(lasts, row - 1), self._table.text(row)
+        starts = firsts[bisect_right(firsts, after) : bisect_right(firsts, row)] or [after + 1]
+        quoted = (start for start in reversed(starts) if f'"{self._table.text(start)[2:]}"' in ending)
+        return range(next(quoted, starts[-1]), row + 1)
 
     def _has_ended(self, level: _Level, first: int, last: int, row: int) -> bool:
         if last > first or (last == first and level is _TESTS):  # a banner ends one task and starts the next

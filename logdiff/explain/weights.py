@@ -1,29 +1,36 @@
-"""How much each differing line tells. Among errors, one that says what went wrong outweighs its echoes."""
+"""How much each differing line tells, and what that makes of the step in which a CI job failed."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from itertools import chain, compress
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import chain, compress, count, pairwise
 
 from logdiff.explain.finding import Finding, rows_of, sliced
-from logdiff.explain.sections import STEP_END
+from logdiff.explain.grades import (
+    CAUSE,
+    ECHO,
+    FAILED_TEST,
+    FAILURE,
+    FAMILIAR,
+    FRAME,
+    LISTS_TESTS,
+    REASON,
+    TALLY,
+    graded,
+    is_diagnostic,
+)
+from logdiff.explain.sections import STEP_END, Sections
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
-from logdiff.mask.message import Layout
 from logdiff.mask.table import Rows, Table, scatter
 from logdiff.report import Severity
 
-# A weight is an alarm, but for errors, which come in these grades.
-FAMILIAR, ECHO, FAILURE, CAUSE = range(severity.TROUBLE, severity.TROUBLE + 4)
-
-_EXIT = re.compile(r"(?i)\bexit(?:ed)?(?: with)?(?: code| status)?:? -?0|non-zero exit|^\S*make\S*: \*\*\* \[")
-_TALLY = re.compile(r"(?i)\b0+ (?:\w+ )?(?:fail|error|problem)|\b(?:fail\w*|errors?)[:=] ?0+(?:$|[,)])")
-_STOCK_WORDS = re.compile(
-    r"(?i)<[A-Z.]+>|##\[\w+\]|Traceback \(most.*|\b(?:err(?:ors?)?|fail\w*|fatal|exception|abort\w*|info|build|tests?"
-    r"|compilation|task|job|finished|with|in|an?|the|there|w?[ae]re|some)\b"
-)
+NEAR = 10  # so many calm lines before, between or after errors belong to them
+_LAST_WORDS = 12  # differing lines
+_LAST_ROWS = 60  # among which they are looked for
 
 
 def severity_of(weight: int) -> Severity:
@@ -31,22 +38,66 @@ def severity_of(weight: int) -> Severity:
 
 
 class Weights:
-    def __init__(self, judgement: Judgement, differences: Sequence[Difference]) -> None:
+    def __init__(self, judgement: Judgement, differences: Sequence[Difference], sections: Sections) -> None:
         counted = [d for d in differences if d.verdict.kind != "moved" and not d.verdict.ruling.likely_noise]
-        old, new = judgement.old.table, judgement.new.table
-        self.old_alarms = _alarms(old, [d.old for d in counted])
-        self.new_alarms = _alarms(new, [d.new for d in counted])
+        self._old, self._new = judgement.old.table, judgement.new.table
+        differing = list(chain.from_iterable(d.new for d in counted))
+        self.old_alarms = _alarms(self._old, list(chain.from_iterable(d.old for d in counted)))
+        self.new_alarms = _alarms(self._new, differing)
         self.new = bytearray(self.new_alarms)
-        errors = list(compress(range(len(new)), map(severity.TROUBLE.__le__, self.new_alarms)))
-        kinds = list(zip(map(new.group_of.__getitem__, errors), map(self.new_alarms.__getitem__, errors), strict=True))
-        grades = {kind: _grade(new.groups[kind[0]].layout, kind[1], old) for kind in set(kinds)}
-        scatter(self.new, errors, map(grades.__getitem__, kinds))
-        final = {kind for kind in grades if re.match(STEP_END, new.groups[kind[0]].layout.text)}
-        self.step_failures = list(compress(errors, map(final.__contains__, kinds)))  # as the CI service reports them
+        errors = list(compress(count(), map(severity.TROUBLE.__le__, self.new_alarms)))
+        scatter(self.new, errors, graded(self._new, errors, self.new_alarms, self._old))
+        self.step_failures = self._like(re.compile(STEP_END).search, errors)  # as the CI service reports them
+        self.failed_step = self.last_words = self.quiet_end = range(0)
+        self._is_tallied = False
+        if self.step_failures:
+            self.failed_step = sections.step_up_to(self.step_failures[0])
+            survived = (d.new for d in counted if d.old and d.new and self.old_alarms[d.old[0]] >= severity.TROUBLE)
+            for row in chain.from_iterable(survived):  # the run that passed had an error there too
+                self.new[row] = FAMILIAR if self.new[row] in (FAILURE, CAUSE) else self.new[row]
+            self._study_step(sorted(filter(self.failed_step.__contains__, differing)))
 
     def weighed(self, finding: Finding) -> Finding:
         finding.weight, finding.lead = max(map(self._heaviest, finding.parts), key=lambda each: each[0])
         return finding
+
+    def rank(self, finding: Finding) -> tuple[int, int]:
+        """The step that failed comes first: its reports, then what it ended on, and then errors that it survived."""
+        weight = min(finding.weight, FAILED_TEST)  # so that the first test to fail comes first
+        if finding.weight == FAILED_TEST and {FAILURE, CAUSE}.isdisjoint(map(self.new.__getitem__, finding.new)):
+            weight = CAUSE  # it may only name a test whose report comes later
+        if weight < severity.WARNING or not finding.lead.new or finding.lead.new[0] not in self.failed_step:
+            return 2, -weight
+        ends_it = any(map(self.last_words.__contains__, finding.new))
+        # A count of failures says that they were told before it.
+        is_telling = finding.weight >= FAILED_TEST or (ends_it and weight >= (CAUSE if self._is_tallied else FAILURE))
+        return 0 if is_telling else 1, -weight
+
+    def _study_step(self, rows: Rows) -> None:
+        """In a step that failed, a linter's line and the first of a list of failures need no alarming word."""
+        for heading in self._like(LISTS_TESTS.search, rows):
+            for row in rows[(after := bisect_right(rows, heading)) : after + 1]:
+                self.new[row] = ECHO if self.new[row] == ECHO else max(self.new[row], FAILED_TEST)
+        for row in rows:
+            if self.new[row] != severity.WARNING and is_diagnostic(self._new.layout(row), self._old):
+                self.new[row] = REASON
+        self.last_words = words = self._last_words(rows)
+        self._is_tallied = bool(self._like(TALLY.search, [row for row in words if self.new[row] == ECHO]))
+        if max(self.new[words.start : words.stop]) <= ECHO and max(map(self.new.__getitem__, rows)) < FAILED_TEST:
+            self.quiet_end = words  # no error there says why the step failed
+
+    def _like(self, test: Callable[[str], object], rows: Rows) -> list[int]:
+        groups = list(map(self._new.group_of.__getitem__, rows))
+        alike = {group for group in set(groups) if test(self._new.groups[group].layout.text)}
+        return list(compress(rows, map(alike.__contains__, groups)))
+
+    def _last_words(self, rows: Rows) -> range:
+        """The end of the step, from its last few differing lines. Echoes and a stack's frames do not count."""
+        end = self.failed_step.stop
+        late = [row for row in rows[-_LAST_ROWS:] if row >= end - _LAST_ROWS]
+        own = [row for row in late if self.new[row] != ECHO and not FRAME.match(self._new.layout(row).text)]
+        after_a_lull = (row for before, row in pairwise(late) if row - before > NEAR and own and row <= own[-1])
+        return range(max([*after_a_lull, *own[-_LAST_WORDS:][:1]], default=end - 1), end)
 
     def _heaviest(self, part: Difference) -> tuple[int, Difference]:
         verdict = part.verdict
@@ -57,7 +108,7 @@ class Weights:
         lead = sliced(part, each.index(weight), each.index(weight) + 1)
         if verdict.kind == "removed":
             return severity.WARNING if weight >= severity.TROUBLE else severity.PLAIN, lead
-        if verdict.edits:
+        if verdict.edits and weight < FAILED_TEST:
             before = self.old_alarms[lead.old[0]]
             alarm = severity.alarm_of_edit(before, self.new_alarms[lead.new[0]], verdict.edits)
             # A line that used to report success says only that something failed.
@@ -65,16 +116,7 @@ class Weights:
         return weight, lead
 
 
-def _alarms(table: Table, rows: Sequence[Rows]) -> bytearray:
-    column, found = bytearray(len(table)), severity.alarms(table, list(chain.from_iterable(rows)))
+def _alarms(table: Table, rows: Rows) -> bytearray:
+    column, found = bytearray(len(table)), severity.alarms(table, rows)
     scatter(column, found, found.values())
     return column
-
-
-def _grade(layout: Layout, alarm: int, old: Table) -> int:
-    text = layout.text
-    if _EXIT.search(text) or _TALLY.search(text) or not re.search(r"[^\W\d_]", _STOCK_WORDS.sub("", text)):
-        return ECHO
-    if layout.message in old.messages:
-        return FAMILIAR
-    return CAUSE if alarm == severity.ERROR else FAILURE

@@ -21,7 +21,7 @@ _ERROR = (
     r"\b(?:ERROR|FATAL|CRITICAL|SEVERE|PANIC|FAIL(?:ED|URE)?|ERR!?|SIG(?:SEGV|ABRT|BUS|KILL))(?![\w=-]|\.\w)"
     r"|(?i:(?<![\w/.-])(?:error|fatal|panic|failure)(?:\[\w+\]| [A-Z]+\d+)?:(?!:)|\[(?:error|fatal|crit|emerg)\]"
     r"|(?:level|severity)[^\w\n]{1,4}(?:error|fatal|crit|panic))"
-    r"|^[EF]<TIMESTAMP>|^E {3}|^ *+not ok\b|Traceback \(most|Segmentation fault|panicked at|(?:✕|✗|✖|✘) "
+    r"|^[EF]<TIMESTAMP>|^E {3}|^! [A-Z]|^ *+not ok\b|Traceback \(most|Segmentation fault|panicked at|(?:✕|✗|✖|✘) "
     r"|\w(?:Error|Exception)(?: \[\w+\])?:(?!:)|Failure/Error:|^ +\S+ +error  "
     # An exception's bare name is one that was raised only where it stands by itself.
     rf'|(?:^\W*+|: |" |(?:raised|threw|caught) ){_EXCEPTION}$|^\*\* \({_EXCEPTION}\)| \({_EXCEPTION}\)$'
@@ -33,9 +33,10 @@ _MISHAP = (
 )
 _TROUBLE = (
     rf"(?i:(?<![\w/.-])(?:{_MISHAP}|fail(?:ed|s|ing)?|crashed|abort(?:ed|ing)?|killed|timed out|denied|refused"
-    r"|cannot|could not|couldn't|unable to|command not found|no such file|undefined (?:reference|symbol|method)"
+    r"|can(?:no|')t|could(?: no|n')t|unable to|command not found|no such file|undefined (?:reference|symbol|method)"
     r"|exit(?:ed with|(?:ed with)? (?:code|status):?) -?[1-9]\d*|non-zero exit)"
     r'(?![\w/-]|\.\w)|(?:" |status[^\w\n]{1,3})5\d\d\b)|make\S*: \*\*\* '
+    r"|^ *+[Ee]xpected\b|^No output has been|exceeded the maximum"
 )
 _WARNING = (
     r"(?i:(?<![\w/.-])(?:warn(?:ings?)?|deprecated|retry(?:ing)?|skipp(?:ed|ing))(?![\w/-]))"
@@ -50,9 +51,8 @@ _ALL_CLEAR = (
 )
 # Each of the above holds one of these, which are much quicker to find.
 _MAYBE = (
-    r"(?i:err|fa[it]|crit|severe|panic|sig[sabk]|emerg|not |exc|crash|abort"
-    r"|kill|timed|denied|refus|n't|unable|exit|status"
-    r'|warn|depr|retry|skipp|traceb|segmentation|no such|undefined|make)|^[EFW][< ]|" \d|\xe2\x9c'
+    r"(?i:err|fa[it]|crit|severe|panic|sig[sabk]|emerg|not |ex[cip]|crash|abort|kill|timed|denied|refus|n't|unable"
+    r'|status|output has|warn|depr|retry|skipp|traceb|segmentation|no such|undefined|make)|^[EFW!][< ]|" \d|\xe2\x9c'
 )
 _CALM_LEVEL = r"\b(?:WARN(?:ING)?|DEBUG|TRACE)\b|\bwarning:"
 

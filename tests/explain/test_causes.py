@@ -153,7 +153,98 @@ def test_the_step_that_failed_comes_first_with_its_last_words():
     new = ["$ setup", "error: no mirror, trying another", "$ lint", *chatter(40)]
     new.append('The command "lint" exited with 1.')
     top = compare(old, new).changes[0]
-    assert (top.new, top.section) == (list(range(29, 45)), "lint")
+    assert (top.new, top.section) == (list(range(32, 45)), "lint")
+
+
+def job(*lines, status=1):
+    return ["$ make check", *lines, f'The command "make check" exited with {status}.']
+
+
+SURVIVED = ["TypeError: the plugin is no function", *chatter(20)]
+
+
+@pytest.mark.parametrize(
+    "report",
+    [
+        ["  1 failing", "  1) the cart adds up"],
+        ["Failures:", "  1) the cart adds up"],
+        ["not ok 7 the cart fails when it is empty"],
+        ["--- FAIL: TestCart (0.01s)"],
+        ["CartTest > addsUp FAILED"],
+        ["    Expected 12 to be 15."],
+        ["cart.py:7:1: E302 two blank lines are needed"],
+        ["[12:00:07] cart.c:7: error: unknown type size"],
+        ["No output has been received in the last 10m0s"],
+        ["! Undefined control sequence."],
+    ],
+)
+def test_the_report_of_a_runner_or_a_linter_outranks_an_error_that_the_step_survived(report):
+    old = job(*chatter(20), *chatter(20, "packed"), status=0)
+    top = compare(old, job(*SURVIVED, *report, *chatter(20, "packed"))).changes[0]
+    assert 22 + len(report) in top.new
+
+
+@pytest.mark.parametrize(
+    "echoes",
+    [
+        ["make: *** [Makefile:3: check] Error 1"],
+        ["Makefile:3: recipe for target 'check' failed"],
+        ["npm ERR! code ELIFECYCLE", "npm ERR! Exit status 1", "npm ERR! This is probably not a problem with npm."],
+        ["rake aborted!", "Command failed with status (1)"],
+    ],
+)
+def test_a_steps_last_words_outrank_their_echoes_and_what_it_survived(echoes):
+    new = job(*SURVIVED, "the index is out of date", "See https://example.com/index", *echoes)
+    top = compare(job(*chatter(20), status=0), [*new, "$ upload", "error: no report"]).changes[0]
+    assert (top.summary, top.severity) == ("the index is out of date", "error")
+
+
+def test_a_count_of_failures_points_to_an_earlier_error():
+    new = job(*SURVIVED, "writing the report", "3 passed, 1 failed")
+    assert compare(job(*chatter(20), status=0), new).changes[0].new == [2]
+
+
+def test_an_error_that_the_passing_run_had_in_other_words_is_not_the_cause():
+    old = job("error: mirror alpha is down", status=0)
+    top = compare(old, job("error: mirror omega is down", "the index is out of date")).changes[0]
+    assert top.summary == "the index is out of date"
+
+
+def test_a_command_that_the_script_prints_does_not_start_the_step():
+    new = ["$ setup", "error: no mirror", *job("cart.c:7: error: unknown type size", *chatter(20), "$ cleanup")]
+    assert compare(["$ setup", *job(*chatter(20), "$ cleanup", status=0)], new).changes[0].new == [4]
+
+
+def test_an_error_in_one_step_takes_in_no_later_step():
+    start = ["ERROR: the cache is cold", "$ lint"]
+    report = compare([*start, "pool 4", *chatter(20), "size 4"], [*start, "pool 8", *chatter(20), "size 9"])
+    assert [change.event for change in report.changes] == ["", ""]
+
+
+def test_a_ruler_is_not_paired_with_another_line():
+    old, new = (["[INFO] start", line, "[INFO] end"] for line in ("[INFO]", "[INFO] " + "-" * 60))
+    assert {change.kind for change in compare(old, new).changes} == {"removed", "added"}
+
+
+def test_a_long_report_opens_with_the_details_of_its_first_error():
+    report = compare(["start"], ["start", *chatter(60), "--- FAIL: TestCart", "    cart.go:9: got 12"])
+    assert report.changes[0].details == ["    cart.go:N: got 12"]
+    assert "cart.go:N: got 12" in str(report).splitlines()[2]
+    assert "cart.go:N: got 12" in report.render("markdown").partition("<details>")[0]
+
+
+def test_folded_lines_take_their_context_with_them():
+    def log(size, token):
+        jobs = [f"{line} {token}{n}{n}" if n % 4 == 0 else line for n, line in enumerate(chatter(40))]
+        return [*jobs, f"pool size {size}"]
+
+    text = str(compare(log(4, "k3Jx9QpL2vZ8"), log(8, "Tq7mW2xRb5Ny")))
+    assert text.splitlines()[0].split()[:2] == ["38", "38"]
+
+
+def test_a_line_that_was_written_anew_is_not_spelled_out_edit_by_edit():
+    [change] = compare(["dial failed: refused"], ["now dial mail: connection refused"]).changes
+    assert change.summary == "now dial mail: connection refused"
 
 
 def test_what_a_failed_job_never_reached_is_folded():
