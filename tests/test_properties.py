@@ -13,7 +13,7 @@ import pytest
 
 import logdiff
 from logdiff.align import sequence, skim
-from logdiff.align.glance import FORMS
+from logdiff.align.forms import FORMS
 from logdiff.config import Config
 from logdiff.explain.lines import Shown
 from logdiff.mask.split import Excerpt

@@ -7,6 +7,7 @@ as what is left needs no evidence from the rest; the caller reads the whole logs
 from __future__ import annotations
 
 import re
+import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -14,7 +15,8 @@ from functools import partial
 from itertools import pairwise, repeat
 
 from logdiff.align import events, sequence, worker
-from logdiff.align.glance import FORMS, Form, Glance
+from logdiff.align.forms import FORMS, Form
+from logdiff.align.glance import Glance, Task
 from logdiff.align.sequence import Run
 from logdiff.mask.message import decode
 from logdiff.mask.split import Excerpt
@@ -32,11 +34,7 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerp
     """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
     if min(log.size for log in logs) <= BLOCK_BYTES or (forms := _forms_that_help(logs, rules)) is None:
         return None
-    # What is set aside is the same in every log, so each search needs only one of them.
-    calls = [
-        partial(Glance, logs[0], forms, "secrets"),
-        *(partial(Glance, log, forms, "landmarks") for log in logs[1:]),
-    ]
+    calls = [partial(Glance, log, forms, task) for log, task in zip(logs, _tasks(logs), strict=True)]
     first, *others = glances = worker.each(calls, logs, ["rapidfuzz"])
     if any(other.ids and not set(first.ids).isdisjoint(other.ids) for other in others):
         return None  # so they are not random, and one that differs counts
@@ -51,9 +49,12 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerp
                 kept[done:start], done = b"\1" * (start - done), stop
     if kept.count(1) * 2 > len(kept):
         return None
-    wanted = [*_secret_lines(first), *_origins(first, kept)]
+    has_secrets = any(glance.has_secrets for glance in glances)
+    wanted = [*_origins(first, kept), *_unsearched(first, others[-1], agreed[-1])]
+    wanted += _suspects(first) if has_secrets else ()
     for other, runs in zip(others, agreed, strict=True):
         wanted += _in_first([*other.landmarks, *_origins(other, _in_other(kept, other, runs))], runs)
+        wanted += _in_first(_suspects(other), runs) if has_secrets else ()
     scatter(kept, wanted, repeat(1))
     masks = [kept, *(_in_other(kept, other, runs) for other, runs in zip(others, agreed, strict=True))]
     return [_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)]
@@ -63,15 +64,27 @@ def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] 
     """By the start of the logs. None if they do not agree even there."""
     starts = [log.sample(1, BLOCK_BYTES // 4) for log in logs]
     forms = [form for form in FORMS if form.rule in rules and any(map(compiled(form.pattern).search, starts))]
-    first, *others = (Glance(Log("", start), forms).keys for start in starts)
+    first, *others = (Glance(Log("", start), forms, Task()).keys for start in starts)
     steps = set(pairwise(first))
     return forms if all(len(steps.intersection(pairwise(other))) * 4 >= len(steps) for other in others) else None
 
 
-def _secret_lines(glance: Glance) -> list[int]:
-    """The lines with a sign of a secret, and the next ones, if there is any secret that another line may repeat."""
-    indexes = {index + step for index in glance.suspects for step in (0, 1)} - {len(glance.keys)}
-    return sorted(indexes) if glance.has_secrets else []
+def _tasks(logs: Sequence[Log]) -> list[Task]:
+    """What is set aside is the same in every log, so two of them can share the costly search for secrets."""
+    first, last = logs[0].size // 2 + BLOCK_BYTES, logs[-1].size // 2 - BLOCK_BYTES
+    return [Task(range(first)), *[Task()] * (len(logs) - 2), Task(range(last, sys.maxsize), landmarks=True)]
+
+
+def _unsearched(first: Glance, last: Glance, runs: Sequence[Run]) -> Iterator[int]:
+    """The lines that lie after the first log's share of that search, and before the last log's."""
+    start = last.searched.start if last.searched else len(last.keys)
+    for i, j, length in runs:
+        yield from range(max(i, first.searched.stop - 1), i + min(length, start + 1 - j))
+
+
+def _suspects(glance: Glance) -> list[int]:
+    """The lines with a sign of a secret that another line may repeat, and the next ones."""
+    return sorted({index + step for index in glance.suspects for step in (0, 1)} - {len(glance.keys)})
 
 
 def _origins(glance: Glance, kept: bytearray) -> Iterator[int]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from logdiff.pcre import compiled
+
 _LEVELS = dict(
     zip("01234567", ("EMERG", "ALERT", "CRITICAL", "ERROR", "WARNING", "NOTICE", "INFO", "DEBUG"), strict=True)
 )
@@ -13,7 +15,7 @@ _BOOKKEEPING = re.compile(
     r"_(?!UID$).*|MESSAGE|PRIORITY|SYSLOG_(?:IDENTIFIER|FACILITY|PID|TIMESTAMP|RAW)|TID|JOB_ID|(?:USER_)?INVOCATION_ID"
     r"|CODE_LINE|CONTAINER_(?:ID|ID_FULL|TAG|LOG_EPOCH|LOG_ORDINAL)|CPU_USAGE_NSEC|MEMORY_(?:SWAP_)?PEAK"
 )
-_BOOT = re.compile(rb"-- Boot [0-9a-f]{32} --")
+_BOOT = r"-- Boot [0-9a-f]{32} --"
 _SPAN = re.compile(rb"-- (?:Logs begin|Journal begins) at .*, ends? at .* --")
 
 
@@ -21,7 +23,7 @@ def without_markers(lines: bytes) -> bytes:
     """That the machine restarted still counts. The new boot's id does not, nor how far back the journal goes."""
     if span := _SPAN.match(lines):
         lines = lines[span.end() :]
-    return _BOOT.sub(b"-- Reboot --", lines) if b"-- B" in lines else lines
+    return compiled(_BOOT).sub(b"-- Reboot --", lines) if compiled(_BOOT).search(lines) else lines
 
 
 def line_for(record: Mapping[str, object]) -> str | None:

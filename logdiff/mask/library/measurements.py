@@ -7,6 +7,7 @@ import re
 from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START
 from logdiff.mask.rule import Kind, Rule, Site, in_group
 
+MEASURING_WORDS = ("took", "elapsed", "latency", "spent", "taken", "uptime")
 _SETTING = (
     r"time[-_ ]?outs?|interval|period|ttl|limit|deadline|threshold|budget|quota|expir[a-z]{1,5}|lifetime|retention"
     r"|keep[-_ ]?alive|max[-_ ]?age|grace|cool[-_ ]?down|debounce|lease|window|frequency|granularity|resolution"
@@ -41,7 +42,7 @@ _CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|vide
 
 def _stance(site: Site) -> Kind:
     """What the words around an amount say that it is."""
-    if site.follows(r"(?i)(?:took|elapsed|latency|spent|taken|uptime)(?:[-_ ]?time)?\W{1,4}"):
+    if site.follows(rf"(?i)(?:{'|'.join(MEASURING_WORDS)})(?:[-_ ]?time)?\W{{1,4}}"):
         return "measured"
     if site.follows(rf"(?:(?<![a-z])|(?=[A-Z]|time|interval))(?i:{_SETTING}){_THEN}"):
         return "setting"
