@@ -31,12 +31,15 @@ _RIGHT_ALIGNED = re.compile(r" +(?:[A-Z][a-z]+(?:ing|ed) \S+ v\d|[✓✔√✕�
 
 def event_starts(table: Table) -> bytearray:
     """For each row, 1 if it is the first of an event."""
-    texts, headed = table.column_of(lambda layout: layout.text), table.column_of(_starts_with_header)
+    headed = table.column_of(_starts_with_header)
     starts = bytearray(headed)
-    mostly_headed = sum(headed) * 2 > len(table.rows)
+    if starts.count(1) == len(table.rows):
+        return starts
+    texts = table.column_of(lambda layout: layout.text)
+    mostly_headed = starts.count(1) * 2 > len(table.rows)
     head = previous = ""
     takes_all = takes_dump = False
-    for row in table.rows if sum(headed) < len(table.rows) else ():
+    for row in table.rows:
         text = texts[row]
         if not head or headed[row] or text.startswith(_STEP_BORDERS):
             joins = False

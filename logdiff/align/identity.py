@@ -11,7 +11,7 @@ from operator import ne
 from typing import NamedTuple, TypeAlias
 
 from logdiff.align.sequence import Run
-from logdiff.mask.message import Layout, Span
+from logdiff.mask.message import Layout, Span, reader
 from logdiff.mask.table import Table
 
 
@@ -29,8 +29,7 @@ class Mentions(NamedTuple):
     def of_table(cls, table: Table) -> Mentions:
         if not any(map(objects_in, (group.layout for group in table.groups))):
             return cls(array("i"), array("i"))
-        values: list[tuple[bytes, ...]] = [()] * len(table)
-        table.spread(values, lambda group: group.cut(objects_in(group.layout)))
+        values = list(table.cut(lambda layout: reader(objects_in(layout))))
         counts = list(map(len, values))
         rows = range(len(table)) if set(counts) == {1} else chain.from_iterable(map(repeat, count(), counts))
         first: dict[bytes, int] = {}

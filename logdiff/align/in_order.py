@@ -16,8 +16,9 @@ _LONGEST_SLIDE = 1000  # past it, one line is repeated, and sliding each later g
 
 
 def link(old: Side, new: Side, olds: Rows, news: Rows) -> None:
-    scatter(old.partner, olds, news)
-    scatter(new.partner, news, olds)
+    forward, backward = old.partner, new.partner
+    for i, j in zip(olds, news, strict=True):
+        forward[i], backward[j] = j, i
 
 
 def match_in_order(old: Side, new: Side, olds: Rows, news: Rows, old_keys: array[int], new_keys: array[int]) -> bool:

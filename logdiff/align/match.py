@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, count, filterfalse, pairwise, repeat
-from operator import ne, sub
+from itertools import count, filterfalse, pairwise, repeat
+from operator import ne
 
 from logdiff.align.in_order import link, match_in_order
 from logdiff.align.sequence import Run, unbalanced
@@ -57,7 +57,7 @@ class Match:
     def runs(self) -> Iterator[Run]:
         """Matched rows that follow each other on both sides."""
         partner = self.old.partner
-        starts = list(compress(count(), map((1).__ne__, map(sub, partner, [NONE - 2, *partner]))))
+        starts = [row for row, (before, other) in enumerate(pairwise([NONE - 2, *partner])) if other != before + 1]
         for start, end in pairwise([*starts, len(partner)]):
             start += partner[start] == NONE
             if start < end:
@@ -107,7 +107,7 @@ class Match:
 
     def _match_threads(self) -> None:
         for side in (self.old, self.new):
-            scatter(side.partner, side.matched(), repeat(NONE))
+            side.partner[:] = [NONE] * len(side.partner)
         stretches = Stretches(self.old, self.new)
         self.exact = stretches.match()
         if displaced := [row for row, _ in stretches.displaced()]:
@@ -140,11 +140,12 @@ class Match:
             return
         place = [0] * len(self.new.table) + [-2]  # an unmatched row is next to none
         scatter(place, news, count())
-        places = list(map(place.__getitem__, map(self.old.partner.__getitem__, olds)))
-        swaps = compress(count(), map((1).__eq__, map(sub, places, places[1:])))
-        self.moved.update(
-            [olds[i + n] for i in swaps if olds[i] in self.moved or olds[i + 1] in self.moved for n in (0, 1)]
-        )
+        partner, moves = self.old.partner, self.moved
+        places = [place[partner[row]] for row in olds]
+        swaps = [
+            olds[index : index + 2] for index, (first, second) in enumerate(pairwise(places)) if first == second + 1
+        ]
+        moves.update([row for swap in swaps if not moves.isdisjoint(swap) for row in swap])
 
 
 def _reordered(old: Sequence[int], new: Sequence[int]) -> bool:

@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import re
-from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import compress, count, repeat
-from operator import xor
+from collections.abc import Container, Iterator, Sequence
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 from logdiff.align import sequence
@@ -16,7 +14,7 @@ from logdiff.align.match import Match
 from logdiff.align.side import NONE, Side
 from logdiff.mask.message import Message
 from logdiff.mask.rule import PLACEHOLDER
-from logdiff.mask.table import Rows, scatter
+from logdiff.mask.table import Rows
 from logdiff.mask.vocabulary import LEVEL
 
 # Lines that share only a header are not alike; but a short message says too little to be judged without it.
@@ -108,18 +106,20 @@ def _pair_reworded(
         (old, olds, successors),
         (new, news, {message: message for message in successors.values()}),
     ):
-        name = side.table.column_of(lambda layout: hash(names.get(layout.message, 0)) % 2**64)  # noqa: B023
-        rows.append(list(filter(name.__getitem__, left)))
-        values = side.table.spread(array("Q", bytes(8 * len(side.table))), lambda group: group.value_keys())
-        keys.append(array("Q", map(xor, map(name.__getitem__, rows[-1]), map(values.__getitem__, rows[-1]))))
+        rows.append(_rows_of(side, left, names))
+        keys.append(side.table.value_keys(lambda layout: names[layout.message], rows[-1]))  # noqa: B023
     found = sequence.common(*keys)
-    return list(map(rows[0].__getitem__, found.old)), list(map(rows[1].__getitem__, found.new))
+    return [rows[0][index] for index in found.old], [rows[1][index] for index in found.new]
+
+
+def _rows_of(side: Side, rows: Rows, messages: Container[Message]) -> list[int]:
+    return list(compress(rows, side.table.column_of(lambda layout: layout.message in messages, rows)))
 
 
 def _without(side: Side, rows: Rows, done: Rows, hopeless: set[Message]) -> list[int]:
-    wanted = bytearray(side.table.column_of(lambda layout: layout.message not in hopeless))
-    scatter(wanted, done, repeat(0))
-    return list(filter(wanted.__getitem__, rows))
+    if len(done) == len(rows):
+        return []
+    return _rows_of(side, list(filterfalse(set(done).__contains__, rows)), side.table.messages.keys() - hopeless)
 
 
 def _pair_lines(
@@ -183,13 +183,11 @@ def _bar_alone(old: _Leftover, new: _Leftover) -> float:
 
 
 def _leftovers(match: Match, side: Side, rows: Rows) -> list[_Leftover]:
-    places = array("i", side.partner)
-    scatter(places, match.moved if side is match.old else map(match.old.partner.__getitem__, match.moved), repeat(NONE))
-    in_place = list(compress(count(), map(NONE.__ne__, places)))
-    found = []
+    places, moved = side.partner, match.moved
+    found, gap, done = [], -1, 0
     for row, text in zip(rows, side.table.texts(rows), strict=True):
-        before = bisect_left(in_place, row)
-        gap = -1 if not before else in_place[before - 1] if side is match.old else places[in_place[before - 1]]
+        olds = range(row - 1, done - 1, -1) if side is match.old else reversed(places[done:row])
+        gap, done = next((i for i in olds if i != NONE and match.old.partner[i] != NONE and i not in moved), gap), row
         level = re.search(rf"\b{LEVEL}\b", text[:200])
         found.append(_Leftover(row, gap, _gist(text), level[0] if level else "", side.table.layout(row).message))
     return found

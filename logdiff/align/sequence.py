@@ -11,8 +11,7 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import compress, count, filterfalse
-from operator import ne
+from itertools import compress, count
 from typing import NamedTuple
 
 _EXACT_CELLS = 20_000**2  # a 50 MB table, filled in well under a second
@@ -62,7 +61,9 @@ def agreeing_runs(old: array[int], new: array[int]) -> Iterator[Run]:
 
 
 def _in_gap(old: Sequence[int], new: Sequence[int], old_start: int, new_start: int) -> Common:
-    shared = set(old).intersection(new).__contains__
+    if not (items := set(old).intersection(new)):
+        return Common([], [], True)
+    shared = items.__contains__
     old_at, new_at = (
         list(compress(count(old_start), map(shared, old))),
         list(compress(count(new_start), map(shared, new))),
@@ -89,14 +90,16 @@ def runs(old: Sequence[int], new: Sequence[int], old_start: int = 0, new_start: 
 
 
 def _between_anchors(old: list[int], new: list[int]) -> Iterator[Run]:
-    once = singles(old) & singles(new)
-    old_at = list(compress(count(), map(once.__contains__, old)))
-    new_at = list(map(dict(zip(new, count())).__getitem__, filter(once.__contains__, old)))
+    before, after = singles(old, range(len(old))), singles(new, range(len(new)))
+    places = list(map(after.get, before))
+    old_at = [i for i, j in zip(before.values(), places, strict=True) if j is not None]
+    new_at = [j for j in places if j is not None]
     anchors = [(old_at[index], new_at[index]) for index in increasing(new_at)]
     i = j = 0
     for next_i, next_j in [*anchors, (len(old), len(new))]:
         # Items that occur once and are no anchors are out of order, so only the others can still match.
-        if i < next_i and j < next_j and not set(old[i:next_i]).intersection(new[j:next_j]) <= once:
+        shared = set(old[i:next_i]).intersection(new[j:next_j]) if i < next_i and j < next_j else ()
+        if not all(item in before and item in after for item in shared):
             yield from _by_windows(old, new, i, next_i, j, next_j)
         if next_i < len(old):
             yield Run(next_i, next_j, 1)
@@ -120,13 +123,16 @@ def _by_windows(old: list[int], new: list[int], i: int, old_end: int, j: int, ne
 
 def unbalanced(old: Sequence[int], new: Sequence[int]) -> set[int]:
     """The items that the two do not have equally often."""
-    a, b = Counter(old), Counter(new)
-    return {*compress(a, map(ne, a.values(), map(b.get, a))), *filterfalse(a.__contains__, b)}
+    return {item for item, _ in Counter(old).items() ^ Counter(new).items()}
 
 
-def singles(items: Sequence[int]) -> set[int]:
-    distinct = set(items)
-    return distinct if len(distinct) == len(items) else {item for item, n in Counter(items).items() if n == 1}
+def singles(items: Sequence[int], places: Sequence[int]) -> dict[int, int]:
+    """The items that occur once, in their order, each with its place."""
+    last = dict(zip(items, places, strict=True))
+    if len(last) < len(items):
+        for item in {item for item, place in zip(items, places, strict=True) if last[item] != place}:
+            del last[item]
+    return last
 
 
 def increasing(values: Sequence[int]) -> list[int]:

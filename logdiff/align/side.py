@@ -4,34 +4,34 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import compress, count
 
 from logdiff.align import events
 from logdiff.align.threads import Threads, label_threads
 from logdiff.config import Config
-from logdiff.mask.table import Rows, Table
+from logdiff.mask.table import Rows, Table, taken
 
 NONE = -1
 
 
 class Side:
-    def __init__(self, table: Table, keys: Sequence[int], config: Config) -> None:
+    def __init__(self, table: Table, keys: array[int], config: Config) -> None:
         self.table = table
         self.rows = table.rows
         self.keys = keys  # equal for rows that may stand for each other
-        self.partner = array("i", [NONE]) * len(table)  # the row of the other log that stands for each
+        self.partner = [NONE] * len(table)  # the row of the other log that stands for each
         self._config = config
 
     def keys_of(self, rows: Iterable[int]) -> array[int]:
-        return array("Q", map(self.keys.__getitem__, rows))
+        return array("Q", taken(self.keys, rows))
 
     def unmatched(self) -> list[int]:
-        return list(compress(self.rows, map(NONE.__eq__, map(self.partner.__getitem__, self.rows))))
+        partner = self.partner
+        return [row for row in self.rows if partner[row] == NONE] if NONE in partner else []
 
     def matched(self) -> list[int]:
-        return list(compress(count(), map(NONE.__ne__, self.partner)))
+        return [row for row, other in enumerate(self.partner) if other != NONE]
 
     @cached_property
     def starts(self) -> bytearray:
@@ -47,7 +47,7 @@ class Side:
 
     @cached_property
     def headings(self) -> Rows:
-        return sorted(row for group in self.table.groups if events.is_heading(group.layout) for row in group.rows)
+        return self.table.rows_where(events.is_heading)
 
     def heading(self, row: int) -> int | None:
         """The row that starts this row's section."""

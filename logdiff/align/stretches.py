@@ -10,17 +10,16 @@ from __future__ import annotations
 from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import accumulate, chain, compress, count, repeat
-from operator import ne, xor
+from itertools import count, repeat
 
 from logdiff.align import sequence
 from logdiff.align.in_order import link, match_in_order
-from logdiff.align.side import Side
+from logdiff.align.side import NONE, Side
 from logdiff.align.threads import MAIN, ORDERED
-from logdiff.mask.table import Rows, gathered, scatter
+from logdiff.mask.table import Rows, gathered, scatter, taken
 
 _SEAM_ROWS = 200
-_MIX = 0x9E3779B1  # spreads a stretch's number over a key's bits
+_KEY_BITS = 2**64 - 1
 
 
 class Stretches:
@@ -28,9 +27,9 @@ class Stretches:
         self.sides = old, new
         self.anchors = _anchors(old, new)
         # For each row, the number of its stretch; 0 if it is in none. Threads without anchors get negative ones.
-        self.numbers = array("q", bytes(8 * len(old.table))), array("q", bytes(8 * len(new.table)))
+        self.numbers = [0] * len(old.table), [0] * len(new.table)
         self._number_anchors()
-        threads = [gathered(map(side.threads.of_row.__getitem__, side.rows), side.rows) for side in self.sides]
+        threads = [gathered(taken(side.threads.of_row, side.rows), side.rows) for side in self.sides]
         whole = [(threads[0].pop(name, []), threads[1].pop(name, [])) for name in (MAIN, ORDERED)]
         loose = [_spread_numbers(*each) for each in zip(threads, self.numbers, strict=True)]
         for number, pair in zip(count(-1, -1), [*whole, *self._pair_threads(*loose)]):
@@ -41,15 +40,17 @@ class Stretches:
         """Link the rows that keep their order within a stretch. False if a bound on work made the result coarser."""
         rows, keys = [], []
         for side, numbers in zip(self.sides, self.numbers, strict=True):
-            rows.append(sorted(filter(numbers.__getitem__, side.rows), key=numbers.__getitem__))
-            salts = map((2**64 - 1).__and__, map(_MIX.__mul__, map(numbers.__getitem__, rows[-1])))
-            keys.append(array("Q", map(xor, map(side.keys.__getitem__, rows[-1]), salts)))
+            rows.append(sorted([row for row in side.rows if numbers[row]], key=numbers.__getitem__))
+            own = side.keys
+            keys.append(array("Q", [own[row] ^ (numbers[row] & _KEY_BITS) for row in rows[-1]]))
         return match_in_order(*self.sides, rows[0], rows[1], keys[0], keys[1])
 
     def displaced(self) -> Iterator[tuple[int, int]]:
         """Link and give the rows that changed places within a stretch, unless a pool may have dealt them anew."""
         old, new = self.sides
         left = [side.unmatched() for side in self.sides]
+        if not all(left):
+            return
         spare = [Counter(side.keys_of(rows)) for side, rows in zip(self.sides, left, strict=True)]
         olds, news = (gathered(map(n.__getitem__, rows), rows) for n, rows in zip(self.numbers, left, strict=True))
 
@@ -84,18 +85,11 @@ class Stretches:
 
     def _number_anchors(self) -> None:
         """Anchors that follow each other in one old thread, and in one new thread, share a number."""
-        threads = [
-            list(map(s.threads.of_row.__getitem__, rows)) for s, rows in zip(self.sides, self.anchors, strict=True)
-        ]
-        visits = []
-        for side, rows in enumerate(self.anchors):
-            order = sorted(sorted(range(len(rows)), key=rows.__getitem__), key=threads[side].__getitem__)
-            journeys = list(map(list(map(xor, threads[side], map(_MIX.__mul__, threads[1 - side]))).__getitem__, order))
-            visits.append([0] * len(rows))
-            scatter(visits[-1], order, accumulate(map(ne, journeys, chain([None], journeys))))
-        numbers = list(map(int.__add__, map((len(visits[1]) + 1).__mul__, visits[0]), visits[1]))
-        for column, rows in zip(self.numbers, self.anchors, strict=True):
-            scatter(column, rows, numbers)
+        (old, new), (olds, news) = self.sides, self.anchors
+        before, after = _visits(old, olds, new, news), _visits(new, news, old, olds)
+        old_numbers, new_numbers = self.numbers
+        for i, j in zip(olds, news, strict=True):
+            old_numbers[i] = new_numbers[j] = before[i] * (len(after) + 1) + after[j]
 
     def _pair_threads(self, old: dict[int, Rows], new: dict[int, Rows]) -> Iterator[tuple[Rows, Rows]]:
         """Pair the threads that have no anchor: by their lines, then by their name, then by how they start."""
@@ -114,31 +108,51 @@ class Stretches:
 
 def equal_rows(old: Side, new: Side, olds: Rows, news: Rows) -> tuple[list[int], list[int]]:
     """The rows that have the same key, first with first."""
-    last = dict(zip(map(new.keys.__getitem__, news), news, strict=True))
-    olds = list(compress(olds, map(last.__contains__, map(old.keys.__getitem__, olds))))
-    keys = old.keys_of(olds)
-    if len(last) == len(news) and len(set(keys)) == len(keys):
-        return olds, list(map(last.__getitem__, keys))
-    waiting = gathered(map(new.keys.__getitem__, reversed(news)), reversed(news))
-    partners = [copies.pop() if copies else -1 for copies in map(waiting.__getitem__, keys)]
-    return list(compress(olds, map((-1).__ne__, partners))), list(filter((-1).__ne__, partners))
+    old_keys, new_keys = old.keys_of(olds), new.keys_of(news)
+    first = dict(zip(reversed(new_keys), reversed(news), strict=True))
+    if first.keys().isdisjoint(old_keys):
+        return [], []
+    if len(first) == len(news):
+        partners = [first.pop(key, NONE) for key in old_keys]
+    else:
+        waiting = gathered(reversed(new_keys), reversed(news))
+        partners = [copies.pop() if copies else NONE for copies in map(waiting.get, old_keys)]
+    return [i for i, j in zip(olds, partners, strict=True) if j != NONE], [j for j in partners if j != NONE]
 
 
 def _anchors(old: Side, new: Side) -> tuple[list[int], list[int]]:
     """The heads of events that each log has once, and their counterparts. They show where the work went."""
-    once = sequence.singles(old.keys_of(old.rows)) & sequence.singles(new.keys_of(new.rows))
-    heads = (
-        list(filter(side.starts.__getitem__, compress(side.rows, map(once.__contains__, side.keys_of(side.rows)))))
-        for side in (old, new)
-    )
-    return equal_rows(old, new, *heads)
+    before, after = (sequence.singles(side.keys_of(side.rows), side.rows) for side in (old, new))
+    old_starts, new_starts = old.starts, new.starts
+    olds, news = [], []
+    for i, j in zip(before.values(), map(after.get, before), strict=True):
+        if j is not None and old_starts[i] and new_starts[j]:
+            olds.append(i)
+            news.append(j)
+    return olds, news
 
 
-def _spread_numbers(threads: dict[int, list[int]], numbers: array[int]) -> dict[int, Rows]:
+def _visits(side: Side, anchors: Rows, other: Side, counterparts: Rows) -> list[int]:
+    """For each anchor's row, a number that lasts while its thread's work stays with one thread of the other log."""
+    threads = side.threads.of_row
+    opposite: list[int | None] = [None] * len(threads)
+    scatter(opposite, anchors, taken(other.threads.of_row, counterparts))
+    visits = [0] * len(threads)
+    host: dict[int, int] = {}
+    arrival: dict[int, int] = {}
+    for row, (thread, there) in enumerate(zip(threads, opposite, strict=True)):
+        if there is not None:
+            if host.get(thread) != there:
+                host[thread], arrival[thread] = there, row + 1
+            visits[row] = arrival[thread]
+    return visits
+
+
+def _spread_numbers(threads: dict[int, list[int]], numbers: list[int]) -> dict[int, Rows]:
     """Give each row the stretch of the anchor before it. Returns the threads that have no anchor."""
     loose: dict[int, Rows] = {}
     for name, rows in threads.items():
-        marks = list(map(numbers.__getitem__, rows))
+        marks = [numbers[row] for row in rows]
         if not (last := next(filter(None, marks), 0)):
             loose[name] = rows
         elif 0 in marks:

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
-from array import array
 from collections.abc import Iterable, Sequence
-from itertools import compress, count, groupby, repeat
-from operator import ne, not_
+from itertools import groupby, repeat
+from operator import ne
 from typing import NamedTuple
+
+from xxhash import xxh3_64_intdigest
 
 from logdiff.config import Config
 from logdiff.mask import patterns
-from logdiff.mask.message import Layout, Span
+from logdiff.mask.message import Layout, Span, reader
 from logdiff.mask.rule import USER, Rule
 from logdiff.mask.spans import Sheet
-from logdiff.mask.table import Group, Table, scatter
+from logdiff.mask.table import Table, scatter
+from logdiff.mask.user_rules import in_original
 
 MAIN, ORDERED = 0, 1  # the program's main flow; the one thread of all lines that an "ordered" rule matches
 
@@ -33,9 +35,16 @@ class Threads(NamedTuple):
     in_turns: bool = False  # each of several threads ended well before the next began
 
 
+class _Name(NamedTuple):
+    """What tells a line's thread from the others."""
+
+    words: bytes
+    values: Sequence[Span]
+
+
 def label_threads(table: Table, keys: Sequence[int], starts: bytearray, config: Config) -> Threads:
     """The rest of an event follows its head."""
-    labels = array("q", bytes(8 * len(table)))
+    labels = [MAIN] * len(table)
     if config.order == "strict":
         return Threads(labels, frozenset(), False)
     rules = sorted((r for r in config.rules() if r.action in _ACTIONS), key=lambda rule: rule.action != "ordered")
@@ -60,35 +69,48 @@ def own_ids(layout: Layout) -> list[Span]:
 
 
 def _by_built_in_rules(
-    table: Table, keys: Sequence[int], rules: list[Rule], labels: array[int], alone: set[int]
+    table: Table, keys: Sequence[int], rules: list[Rule], labels: list[int], alone: set[int]
 ) -> bool:
     sheet = Sheet([group.layout.text.encode() for group in table.groups])
     named: dict[int, tuple[Rule, int, int]] = {}
     for rule in rules:
         for index, start, end in sheet.matches(rule.pattern) if sheet.has(rule.when) else ():
             named.setdefault(index, (rule, start, end))
-    for index, group in enumerate(table.groups):
-        ids = own_ids(group.layout)
-        if group.layout.is_silent:
+    names: dict[Layout, _Name] = {}
+    for index, (_, layout, rows) in enumerate(table.groups):
+        if layout.is_silent:
             continue
         if index in named and named[index][0].action == "unordered":
-            scatter(labels, group.rows, _alone(keys, group.rows, alone))
+            scatter(labels, rows, _alone(keys, rows, alone))
         elif index in named:
-            scatter(labels, group.rows, map(hash, _names(group, *named[index][1:], ids)))
-        elif ids:
-            scatter(labels, group.rows, map(hash, map(b" ".join, map(map, repeat(bytes.strip), group.cut(ids)))))
+            names[layout] = _name(layout, *named[index][1:])
+        elif ids := own_ids(layout):
+            names[layout] = _Name(b"", ids)
+    rows = table.rows_where(names.__contains__)
+    words = table.column_of(lambda layout: names[layout].words, rows)
+    values = table.cut(lambda layout: reader(names[layout].values), rows)
+    scatter(labels, rows, map(_Labels().__getitem__, zip(words, values, strict=True)))
     return any(rule.name == "shuffled-tests" for rule, _, _ in named.values())
 
 
-def _names(group: Group, start: int, end: int, ids: list[Span]) -> Iterable[object]:
+def _name(layout: Layout, start: int, end: int) -> _Name:
     """Each process can have a "main" thread, and a name can hold a masked number."""
-    name = group.layout.text.encode()[start:end]
-    names = (text[start:end] for text in group.texts()) if b"0" in name else repeat(name)
-    if b"<" in name:
-        ids = [span for span in group.layout.values if span.placeholder and span.placeholder.encode() in name][:1]
+    words = layout.text.encode()[start:end]
+    start, end = in_original(layout, start, False), in_original(layout, end, True)
+    shown = [span for span in layout.shown if span.start < end and start < span.end]
+    numbers = [Span(max(span.start, start), min(span.end, end)) for span in shown]
+    if b"<" in words:
+        ids = [span for span in layout.values if span.placeholder and span.placeholder.encode() in words][:1]
     else:
-        ids = [span for span in ids if span.placeholder == "<PID>"]
-    return zip(names, group.cut(ids), strict=False)
+        ids = [span for span in own_ids(layout) if span.placeholder == "<PID>"]
+    return _Name(words, numbers + ids)
+
+
+class _Labels(dict[tuple[bytes, tuple[bytes, ...]], int]):
+    """A thread has the same label in both logs, however its ids are padded."""
+
+    def __missing__(self, name: tuple[bytes, tuple[bytes, ...]]) -> int:
+        return self.setdefault(name, xxh3_64_intdigest(b" ".join([name[0], *map(bytes.strip, name[1])])))
 
 
 def _alone(keys: Sequence[int], rows: Iterable[int], alone: set[int]) -> list[int]:
@@ -97,7 +119,7 @@ def _alone(keys: Sequence[int], rows: Iterable[int], alone: set[int]) -> list[in
     return threads
 
 
-def _by_user_rules(table: Table, keys: Sequence[int], rules: list[Rule], labels: array[int], alone: set[int]) -> None:
+def _by_user_rules(table: Table, keys: Sequence[int], rules: list[Rule], labels: list[int], alone: set[int]) -> None:
     texts = table.texts(table.rows) if rules else []
     for rule in reversed(rules):
         found = patterns.matching_lines(rule, texts)
@@ -109,27 +131,26 @@ def _by_user_rules(table: Table, keys: Sequence[int], rules: list[Rule], labels:
             scatter(labels, rows, _alone(keys, rows, alone) if rule.action == "unordered" else repeat(ORDERED))
 
 
-def _by_requests(table: Table, labels: array[int]) -> None:
+def _by_requests(table: Table, labels: list[int]) -> None:
     """Each line's request is part of its thread, if the log goes back to a request after speaking of another."""
 
-    def requests(group: Group) -> Iterable[bytes]:
-        ids = [span for span in group.layout.values if span.kind == "object"]
-        return group.column(ids[0]) if ids and _REQUEST.search(group.layout.text) else ()
+    def request(layout: Layout) -> list[Span]:
+        ids = [span for span in layout.values if span.kind == "object"]
+        return ids[:1] if ids and _REQUEST.search(layout.text) else []
 
-    of_row = table.spread([b""] * len(table), requests)
-    order = list(filter(None, of_row))
+    rows = table.rows_where(request)
+    order = list(table.cut(lambda layout: reader(request(layout)), rows))
     distinct = len(set(order))
     returns = sum(map(ne, order, order[1:])) + 1 - distinct
     if returns >= max(2, distinct / 4):  # a stray return is more likely a line that names the wrong request
-        rows = list(compress(count(), of_row))
-        scatter(labels, rows, list(map(hash, zip(map(labels.__getitem__, rows), order, strict=True))))
+        scatter(labels, rows, [hash((labels[row], id)) for row, id in zip(rows, order, strict=True)])
 
 
-def _inherit(table: Table, starts: bytearray, labels: array[int]) -> None:
-    indented = table.column_of(lambda layout: layout.text[:1] in " \t")
-    for row in compress(count(), map(not_, labels)):
-        if row and (indented[row] or not starts[row]):
-            labels[row] = labels[row - 1] if indented[row] else labels[max(0, starts.rfind(1, 0, row))]
+def _inherit(table: Table, starts: bytearray, labels: list[int]) -> None:
+    rows = [row for row, label in enumerate(labels) if label == MAIN and row]
+    for row, is_indented in zip(rows, table.column_of(lambda layout: layout.text[:1] in " \t", rows), strict=True):
+        if is_indented or not starts[row]:
+            labels[row] = labels[row - 1 if is_indented else max(0, starts.rfind(1, 0, row))]
 
 
 def _take_turns(table: Table, labels: Sequence[int]) -> bool:

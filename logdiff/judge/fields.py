@@ -15,7 +15,7 @@ from logdiff.mask import quantities
 from logdiff.mask.library.temporary import is_configured
 from logdiff.mask.message import Field, Layout, decode
 from logdiff.mask.randomness import differ_by_chance, names_content
-from logdiff.mask.table import Rows, Table
+from logdiff.mask.table import Rows, Table, taken
 from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 
 RANDOM = "a random-looking value differs"
@@ -56,12 +56,12 @@ def differing_cells(old: Table, new: Table, field: Field, olds: Rows, news: Rows
 
 
 def _compared(table: Table, field: Field, rows: Rows) -> list[bytes]:
-    values: dict[int, bytes] = {}
-    for group in table.messages[field.message]:
-        span = group.layout.values[field.slot]
-        masked = (span.placeholder + span.note).encode()
-        values.update(dict.fromkeys(group.rows, masked) if masked else zip(group.rows, group.column(span), strict=True))
-    return list(map(values.__getitem__, rows))
+    def view(layout: Layout) -> tuple[bytes, int, int]:
+        span = layout.values[field.slot]
+        return (span.placeholder + span.note).encode(), span.start, span.end
+
+    text, views = table.lines.text, zip(taken(table.lines.starts, rows), table.column_of(view, rows), strict=True)
+    return [mask or text[at + start : at + end] for at, (mask, start, end) in views]
 
 
 def suspicions(

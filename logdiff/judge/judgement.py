@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from functools import partial
 from itertools import compress
-from operator import ne, or_
 
 from logdiff.align.match import Match
 from logdiff.align.pairing import Pairs, pair_similar
-from logdiff.align.side import Side
+from logdiff.align.side import NONE, Side
 from logdiff.config import Config
 from logdiff.judge import keys, leftovers
 from logdiff.judge.lessons import Lessons
@@ -71,14 +70,12 @@ class Judgement:
 
     def _matched_and_unequal(self) -> tuple[list[int], list[int]]:
         old, new = self.old.table, self.new.table
-        olds = self.old.matched()
-        news = list(map(self.old.partner.__getitem__, olds))
-        unequal = map(ne, map(old.keys.__getitem__, olds), map(new.keys.__getitem__, news))
+        partner, before, after = self.old.partner, old.keys, new.keys
+        olds = [i for i, j in enumerate(partner) if j != NONE and before[i] != after[j]]
         if any(span.note for table in (old, new) for group in table.groups for span in group.layout.values):
-            before, after = (t.column_of(lambda layout: tuple(span.note for span in layout.values)) for t in (old, new))
-            unequal = map(or_, unequal, map(ne, map(before.__getitem__, olds), map(after.__getitem__, news)))
-        wanted = list(unequal)
-        return list(compress(olds, wanted)), list(compress(news, wanted))
+            was, now = (t.column_of(lambda layout: [span.note for span in layout.values]) for t in (old, new))
+            olds = sorted({*olds, *(i for i, j in enumerate(partner) if j != NONE and was[i] != now[j])})
+        return olds, [partner[row] for row in olds]
 
 
 def _each_row_once(differences: list[Difference]) -> list[Difference]:

@@ -6,7 +6,7 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import chain, compress, islice, repeat
+from itertools import compress, islice, repeat
 
 from logdiff.align.events import has_header
 from logdiff.align.sequence import unbalanced
@@ -16,7 +16,7 @@ from logdiff.mask.message import Field, Layout, Span, decode
 from logdiff.mask.placeholders import WILDCARD
 from logdiff.mask.rule import SECRET
 from logdiff.mask.structure import Forms
-from logdiff.mask.table import Group, Revision, Rows, Table, gathered
+from logdiff.mask.table import Group, Revision, Rows, Table, gathered, taken
 from logdiff.mask.visible import visible
 
 LOOSE = "<LOOSE>"
@@ -48,10 +48,7 @@ def unsettled_fields(old: Table, new: Table) -> set[Field]:
     for message in old.messages.keys() & new.messages.keys():
         groups = old.messages[message], new.messages[message]
         lines = min(sum(len(group.rows) for group in side) for side in groups)
-        if (
-            lines < _LEAST_LINES
-            or _shared(*([key for group in side for key in group.keys] for side in groups)) * 2 >= lines
-        ):
+        if lines < _LEAST_LINES or _shared(old.keys_of(message), new.keys_of(message)) * 2 >= lines:
             continue
         for slot in range(len(message.pieces) - 1):
             before, after = ([group.layout.values[slot] for group in side] for side in groups)
@@ -71,12 +68,16 @@ def _dealt_labels(old: Table, new: Table) -> set[Field]:
     if len(fields) < 2:
         return set()
     differing = len(old.rows) - _shared(old.keys, new.keys)
-    still = len(old.rows) - _shared(loosened(old, fields).keys, loosened(new, fields).keys)
     lines = sum(len(group.rows) for message in {field.message for field in fields} for group in old.messages[message])
-    return fields if differing - still >= max(_LEAST_LINES, differing / 2, lines / 5) else set()
+    if differing < (least := max(_LEAST_LINES, differing / 2, lines / 5)):
+        return set()
+    still = len(old.rows) - _shared(loosened(old, fields).keys, loosened(new, fields).keys)
+    return fields if differing - still >= least else set()
 
 
 def _shared(old: Sequence[object], new: Sequence[object]) -> int:
+    if old == new:
+        return len(old)
     before, after = Counter(old), Counter(new)
     return sum(map(min, before.values(), map(after.get, before, repeat(0))))
 
@@ -133,13 +134,10 @@ class Unifier:
 
     def _left(self, wanted: Callable[[Layout], bool]) -> list[list[int]]:
         """The rows of wanted layouts whose keys the two logs do not have equally often."""
-        rows = [
-            sorted(chain.from_iterable(g.rows for g in table.groups if not g.layout.is_silent and wanted(g.layout)))
-            for table in self.tables
-        ]
+        rows = [table.rows_where(lambda layout: not layout.is_silent and wanted(layout)) for table in self.tables]
         if not all(rows):
             return [[], []]
-        keys = [list(map(keys.__getitem__, each)) for keys, each in zip(self.keys, rows, strict=True)]
+        keys = [taken(keys, each) for keys, each in zip(self.keys, rows, strict=True)]
         differing = unbalanced(*keys).__contains__
         return [list(compress(each, map(differing, own))) for each, own in zip(rows, keys, strict=True)]
 

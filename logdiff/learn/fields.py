@@ -29,7 +29,7 @@ def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Fiel
     found: dict[Field, Variation] = {}
     for message in dict.fromkeys(chain.from_iterable(run.messages for run in runs)):
         having = [run for run in runs if message in run.messages]
-        keys = [sorted(chain.from_iterable(group.keys for group in run.messages[message])) for run in having]
+        keys = [sorted(run.keys_of(message)) for run in having]
         differs = len(having) < len(runs) or any(each != keys[0] for each in keys)
         found |= _Study(message, having, len(runs)).variations(differs, own_rules)
     return found | dict(_pooled(found))

@@ -117,7 +117,7 @@ def learn_ties(judgements: Sequence[Judgement], fields: Mapping[Field, Variation
     varying = [field for field, variation in fields.items() if len(set(variation.seen)) > 1 and not variation.is_set]
     if len(varying) < 2:
         return []
-    once = singles(old.keys_of(old.rows))
+    once = singles(old.keys_of(old.rows), old.rows)
     in_step = not any(each.match.out_of_order or each.differences for each in judgements)
     places = defaultdict(list)
     for message, slot in varying:

@@ -145,7 +145,7 @@ class _Writer:
         ):
             return False
         first = self.learned.olds[0]
-        shown = (text for group in first.groups for text in map(decode, group.texts()))
+        shown = first.texts(range(len(first)))
         return not any(map(re.compile(rf"\b(?:{form})\b").search, shown))
 
     def _lead(self, field: Field) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from time import localtime
 
 from logdiff.mask import golden, quantities
@@ -73,8 +73,10 @@ def _by_value(group: Group, tests: Mapping[str, Callable[[str], object]]) -> Ite
         own, usual = tests.get(span.rule), _STAYS.get(span.kind)
         if span.rule == golden.RULE or not span.placeholder or not (own or usual or span.kind in AMOUNTS):
             continue
-        values = group.column(span)
-        views = {zero: _as_zero(span, zero) for zero in _zeros(values)} if span.kind in AMOUNTS else {}
+        zero = group.layout.shape[span.start : span.end]  # a zero is its own shape
+        may_be_zero = span.kind in AMOUNTS and _is_zero(zero)
+        values = group.column(span) if own or usual or may_be_zero else []
+        views = {zero: _as_zero(span, zero)} if may_be_zero and zero in values else {}
         if usual:
             views |= dict.fromkeys(_passing(usual, values), span.kept())
         if own:
@@ -83,13 +85,18 @@ def _by_value(group: Group, tests: Mapping[str, Callable[[str], object]]) -> Ite
             yield slot, [views.get(value, span) for value in values]
 
 
-def _passing(test: Callable[[str], object], values: Sequence[bytes]) -> Iterator[bytes]:
-    return map(str.encode, filter(test, decode(b"\n".join(set(values))).split("\n")))
+def _passing(test: Callable[[str], object], values: Sequence[bytes]) -> list[bytes]:
+    return [value for value in set(values) if _passes(test, value)]
 
 
-def _zeros(values: Sequence[bytes]) -> list[bytes]:
-    found: list[bytes] = compiled(f"^(?:{quantities.ZERO})$").findall(b"\n".join(values))
-    return found
+@lru_cache(16384)
+def _passes(test: Callable[[str], object], value: bytes) -> bool:
+    return bool(test(decode(value)))
+
+
+@lru_cache(1024)
+def _is_zero(value: bytes) -> bool:
+    return compiled(quantities.ZERO).fullmatch(value) is not None
 
 
 def _as_zero(span: Span, value: bytes) -> Span:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from operator import itemgetter
+from struct import Struct
+from typing import NamedTuple, TypeAlias
 
 from xxhash import xxh3_64_intdigest
 
@@ -19,6 +21,9 @@ _PLAIN_VALUE = re.compile(
 )
 _VALUES_BACK = 64
 _SLOT = re.compile(r"<V(\d+)>")  # as it has a digit, a log's own text of this form is never left in a message
+
+
+Reader: TypeAlias = Callable[[bytes, int], tuple[bytes, ...]]  # takes some spans from the line at an offset in a text
 
 
 class Span(NamedTuple):
@@ -71,6 +76,7 @@ class Layout:
         self.message = message
         self.order = order  # the span in each of the message's slots
         self.dropped = dropped  # the rule that leaves such lines out
+        self.values = [spans[index] for index in order]
 
     @classmethod
     def of(cls, shape: bytes, found: Iterable[Span], form: Callable[[str], str], dropped: str = "") -> Layout:
@@ -99,13 +105,17 @@ class Layout:
         return Layout(self.shape, spans, self.message, self.order, self.dropped)
 
     @cached_property
-    def values(self) -> list[Span]:
-        return [self.spans[index] for index in self.order]
-
-    @cached_property
     def shown(self) -> list[Span]:
         """The values that the normalized line shows, from left to right."""
         return [span for span in self.spans if not span.placeholder and span.kind != "spelling"]
+
+    @cached_property
+    def read_shown(self) -> Reader:
+        return reader(self.shown)
+
+    @cached_property
+    def read_compared(self) -> Reader:
+        return reader([span for span in self.values if not span.placeholder])
 
     @cached_property
     def template(self) -> bytes:
@@ -121,7 +131,7 @@ class Layout:
     @cached_property
     def text(self) -> str:
         """The normalized shape."""
-        return decode(self.template % tuple(self.shape[span.start : span.end] for span in self.shown))
+        return decode(self.template % self.read_shown(self.shape, 0))
 
     @cached_property
     def digest(self) -> int:
@@ -129,7 +139,7 @@ class Layout:
         masks = (span.placeholder.strip("[] ") for span in self.values)
         return xxh3_64_intdigest("\n".join(masks).encode(errors="backslashreplace"), self.message)
 
-    @property
+    @cached_property
     def is_silent(self) -> bool:
         """Whether such lines take no part in a comparison."""
         return bool(self.dropped) or (self.message.pieces == ("",) and not self.text.strip())
@@ -147,12 +157,28 @@ class Layout:
         own = [span for span in self.spans if span.kind == "clock"]
         return next(iter(own or (span for span in self.spans if span.note == "clock")), None)
 
-    def __getstate__(self) -> object:
-        return {name: vars(self)[name] for name in ("shape", "spans", "message", "order", "dropped")}
+    def __reduce__(self) -> tuple[object, ...]:
+        return Layout, (self.shape, self.spans, self.message, self.order, self.dropped)
+
+
+def reader(spans: Sequence[Span]) -> Reader:
+    return _reader(tuple([span[:2] for span in spans]))
+
+
+@lru_cache(4096)
+def _reader(spans: tuple[tuple[int, int], ...]) -> Reader:
+    in_line = sorted(spans)
+    done = [0, *(end for _, end in in_line)]
+    cells = (f"{start - last}x{end - start}s" for (start, end), last in zip(in_line, done, strict=False))
+    read = Struct("".join(cells)).unpack_from
+    if in_line == list(spans):
+        return read
+    arranged = itemgetter(*(bisect_left(in_line, span) for span in spans))
+    return lambda text, offset: arranged(read(text, offset))
 
 
 def decode(data: bytes) -> str:
-    return data.decode(errors="backslashreplace")
+    return data.decode("utf-8", "backslashreplace")
 
 
 def _around(placeholder: str, slot: str) -> str:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, compress, repeat
-from operator import is_
-from typing import NamedTuple
+from io import BytesIO
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 from logdiff.pcre import compiled
 
@@ -19,7 +19,7 @@ _HEXADECIMAL = r"(?:(?<![A-Za-z0])|(?<=0x))(?=[0a-f]{8})(?=0*+[a-f])(?=[a-f]*+0)
 
 class Shapes(NamedTuple):
     distinct: list[bytes]
-    of_row: array[int]
+    of_row: list[int]
     starts: array[int]  # of each row in the text, and of the one after the last
 
 
@@ -29,21 +29,18 @@ def without_digits(line: bytes) -> bytes:
 
 def find_shapes(text: bytes) -> Shapes:
     known: dict[bytes, int] = {}
-    of_row, starts = array("i"), array("q", [0])
+    of_row: list[Any] = []
+    starts = array("Q", [0])
     for block in _blocks(text):
-        shapes = without_digits(block).split(b"\n")
-        shapes.pop()
-        starts.extend(accumulate(map((1).__add__, map(len, shapes)), initial=starts.pop()))
+        shapes = BytesIO(without_digits(block)).readlines()
+        starts.fromlist(list(accumulate(map(len, shapes), initial=starts.pop())))
         found = list(map(known.get, shapes))
         if None in found:
-            fresh = list(compress(shapes, map(is_, found, repeat(None))))
-            folded = _without_hexadecimal(fresh)
-            for shape in dict.fromkeys(folded):
-                known.setdefault(shape, len(known))
-            later = map(known.__getitem__, folded)
+            fresh = [shape for shape, index in zip(shapes, found, strict=True) if index is None]
+            later = iter([known.setdefault(shape, len(known)) for shape in _without_hexadecimal(fresh)])
             found = [next(later) if index is None else index for index in found]
-        of_row.fromlist(found)  # type: ignore[arg-type]
-    return Shapes(list(known), of_row, starts)
+        of_row += found
+    return Shapes([shape[:-1] for shape in known], of_row, starts)
 
 
 def _blocks(text: bytes) -> Iterator[bytes]:
@@ -56,13 +53,13 @@ def _blocks(text: bytes) -> Iterator[bytes]:
 
 
 def _without_hexadecimal(shapes: Sequence[bytes]) -> list[bytes]:
-    text = b"\n".join(shapes)
+    text = b"".join(shapes)
     if compiled(_UUID).search(text):
         uuid = rf"(?<![A-Za-z0])[0a-f]{{8}}{_UUID}[0a-f]{{12}}(?![A-Za-z0])"
         text = compiled(uuid).sub(b"00000000-0000-0000-0000-000000000000", text)
     parts = compiled(_HEXADECIMAL).sub(b"\xff$0\xff", text).split(b"\xff")
     parts[1::2] = map(_stand_in, map(len, parts[1::2]))
-    return b"".join(parts).split(b"\n")
+    return BytesIO(b"".join(parts)).readlines()
 
 
 @lru_cache(256)

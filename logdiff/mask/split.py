@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, count
 from typing import NamedTuple
@@ -16,7 +17,7 @@ from logdiff.mask.rule import USER, Rule
 from logdiff.mask.shapes import find_shapes, without_digits
 from logdiff.mask.spans import Unwrapped
 from logdiff.mask.structure import Forms
-from logdiff.mask.table import Group, Lines, Table, gathered
+from logdiff.mask.table import Group, Lines, Rows, Table, gathered
 from logdiff.read.log import Log
 from logdiff.redact import Redacted, redact
 
@@ -104,7 +105,7 @@ class _Drafts:
             variant = without_digits(lines.line(row)), tuple(spans)
             self.of_row[row] = variants.setdefault(variant, len(shapes) + len(variants))
         self.shapes += (shape for shape, _ in variants)
-        self.rows = gathered(self.of_row, count())
+        self.rows = {index: array("I", rows) for index, rows in gathered(self.of_row, count()).items()}
         self.unwrapped = Unwrapped(self.shapes, rules)
         taken = {index: list(spans) for (_, spans), index in variants.items()}
         if lines.golden:
@@ -130,8 +131,8 @@ class _Drafts:
         for index, rows in self.rows.items():
             found = self.spans.get(index, [])
             drops = next((span.rule for span in found if span.rule in dropping), "")
-            variants: dict[tuple[tuple[Span, ...], str], list[int]] = {((), ""): rows}
-            if not special.isdisjoint(rows):
+            variants: Mapping[tuple[tuple[Span, ...], str], Rows] = {((), ""): rows}
+            if special and not special.isdisjoint(rows):
                 variants = gathered(((tuple(more.get(row, ())), dropped.get(row, "")) for row in rows), rows)
             for (late, rule), part in variants.items():
                 spans = [] if drops else found + [span for span in late if not _overlaps(span, found)]

@@ -1,20 +1,19 @@
-"""One log as columns. Work is done a group of lines at a time, so that no Python code runs for each line."""
+"""One log as columns. Rows that share a layout are read alike, so little Python code runs for each."""
 
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_left, bisect_right
-from collections import defaultdict, deque
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
-from functools import cached_property, lru_cache, partial
-from itertools import chain, compress, count, islice, repeat
-from operator import is_not, itemgetter
-from struct import Struct
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from functools import cached_property
+from itertools import chain, islice, repeat
+from operator import call, mod
+from typing import NamedTuple, TypeAlias, TypeVar
 
 from xxhash import xxh3_64_intdigest
 
-from logdiff.mask.message import Field, Layout, Message, Span, decode
+from logdiff.mask.message import Field, Layout, Message, Reader, Span, decode
 from logdiff.mask.moments import Moment, moment
 
 T = TypeVar("T")
@@ -39,38 +38,17 @@ class Lines(NamedTuple):
         return self.text[self.starts[row] : self.starts[row + 1] - 1]
 
 
-class Group:
+class Group(NamedTuple):
     """The rows that share a layout."""
 
-    def __init__(self, lines: Lines, layout: Layout, rows: Rows) -> None:
-        self.lines = lines
-        self.layout = layout
-        self.rows = rows
-
-    def cut(self, spans: Sequence[Span]) -> Iterator[tuple[bytes, ...]]:
-        """For each row, its bytes in these spans."""
-        in_line = sorted(spans)
-        read = partial(_reader(tuple(span[:2] for span in in_line)).unpack_from, self.lines.text)
-        cells = map(read, map(self.lines.starts.__getitem__, self.rows))
-        return cells if in_line == list(spans) else map(itemgetter(*map(partial(bisect_left, in_line), spans)), cells)
+    lines: Lines
+    layout: Layout
+    rows: Rows
 
     def column(self, span: Span) -> list[bytes]:
-        return list(chain.from_iterable(self.cut([span])))
-
-    def texts(self) -> Iterator[bytes]:
-        """The normalized lines."""
-        return map(self.layout.template.__mod__, self.cut(self.layout.shown))
-
-    @cached_property
-    def keys(self) -> Sequence[int]:
-        return self.value_keys(self.layout.digest)
-
-    def value_keys(self, seed: int = 0) -> Sequence[int]:
-        """A hash of each row's unmasked values."""
-        compared = [span for span in self.layout.values if not span.placeholder]
-        if not compared:
-            return array("Q", [seed]) * len(self.rows)
-        return array("Q", map(xxh3_64_intdigest, map(b"\n".join, self.cut(compared)), repeat(seed)))
+        """For each row, its bytes in this span."""
+        text, starts, start, end = self.lines.text, self.lines.starts, span.start, span.end
+        return [text[(at := starts[row]) + start : at + end] for row in self.rows]
 
 
 # Another view of the value in one slot: the same for a whole group, or one for each of its rows.
@@ -89,37 +67,51 @@ class Table:
         return len(self.lines.numbers)
 
     def revised(self, study: Callable[[Group], Iterable[Revision]]) -> Table:
-        groups = [part for group in self.groups for part in _revised(group, dict(study(group)))]
-        return self if groups == self.groups else Table(self.lines, groups, self.fired)
+        revisions = [dict(study(group)) for group in self.groups]
+        if not any(revisions):
+            return self
+        groups: list[Group] = []
+        for group, revision in zip(self.groups, revisions, strict=True):
+            groups += _revised(group, revision) if revision else (group,)
+        return Table(self.lines, groups, self.fired)
 
-    def spread(self, into: MutableSequence[T], each: Callable[[Group], Iterable[T]]) -> Any:
-        """Fill a column from what each group gives for its rows."""
-        for group in self.groups:
-            scatter(into, group.rows, each(group))
-        return into
+    def column_of(self, trait: Callable[[Layout], T], rows: Rows | None = None) -> list[T]:
+        """For each of these rows, or of all. The trait is worked out once for a group."""
+        indexes = taken(self.group_of, range(len(self)) if rows is None else rows)
+        traits = {index: trait(self.groups[index].layout) for index in set(indexes)}
+        return [traits[index] for index in indexes]
 
-    def column_of(self, trait: Callable[[Layout], T]) -> list[T]:
-        return list(map([trait(group.layout) for group in self.groups].__getitem__, self.group_of))
+    def rows_where(self, test: Callable[[Layout], object]) -> Rows:
+        passing = [group.rows for group in self.groups if test(group.layout)]
+        return range(len(self)) if len(passing) == len(self.groups) else sorted(chain.from_iterable(passing))
+
+    def cut(self, read: Callable[[Layout], Reader], rows: Rows | None = None) -> Iterator[tuple[bytes, ...]]:
+        """For each of these rows, or of all, what its layout's reader takes from it."""
+        starts = self.lines.starts if rows is None else taken(self.lines.starts, rows)
+        return map(call, self.column_of(read, rows), repeat(self.lines.text), starts)
 
     @cached_property
     def group_of(self) -> Sequence[int]:
-        column = array("i", bytes(4 * len(self)))
+        column = [0] * len(self)
         for index, group in enumerate(self.groups):
-            scatter(column, group.rows, repeat(index))
+            for row in group.rows:
+                column[row] = index
         return column
 
     @cached_property
-    def keys(self) -> Sequence[int]:
+    def keys(self) -> array[int]:
         """Equal for lines of one message whose unmasked values are equal."""
-        keys: Sequence[int] = self.spread(array("Q", bytes(8 * len(self))), lambda group: group.keys)
-        return keys
+        return self.value_keys(lambda layout: layout.digest)
+
+    def value_keys(self, seed: Callable[[Layout], int], rows: Rows | None = None) -> array[int]:
+        """A hash of each row's unmasked values."""
+        values = map(b"\n".join, self.cut(lambda layout: layout.read_compared, rows))
+        return array("Q", map(xxh3_64_intdigest, values, self.column_of(seed, rows)))
 
     @cached_property
     def rows(self) -> Rows:
         """Those that are compared: neither blank nor dropped."""
-        if not any(group.layout.is_silent for group in self.groups):
-            return range(len(self))
-        return array("i", compress(count(), self.column_of(lambda layout: not layout.is_silent)))
+        return self.rows_where(lambda layout: not layout.is_silent)
 
     @cached_property
     def messages(self) -> Mapping[Message, Sequence[Group]]:
@@ -133,9 +125,12 @@ class Table:
         """Group by group, as `values_of` gives them."""
         return list(chain.from_iterable(group.rows for group in self.messages.get(message, ())))
 
+    def keys_of(self, message: Message) -> Sequence[int]:
+        return taken(self.keys, self.rows_of(message))
+
     def values_of(self, field: Field, limit: int | None = None) -> list[bytes]:
-        cells = (group.cut([group.layout.values[field.slot]]) for group in self.messages.get(field.message, ()))
-        return list(islice(chain.from_iterable(chain.from_iterable(cells)), limit))
+        columns = (group.column(group.layout.values[field.slot]) for group in self.messages.get(field.message, ()))
+        return list(islice(chain.from_iterable(columns), limit))
 
     def layout(self, row: int) -> Layout:
         return self.groups[self.group_of[row]].layout
@@ -146,26 +141,26 @@ class Table:
 
     def text(self, row: int, layout: Layout | None = None) -> str:
         """The normalized line, or the line as another view of its values shows it."""
-        layout, line = layout or self.layout(row), self.lines.line(row)
-        return decode(layout.template % tuple([line[span.start : span.end] for span in layout.shown]))
+        layout = layout or self.layout(row)
+        return decode(layout.template % layout.read_shown(self.lines.text, self.lines.starts[row]))
 
     def texts(self, rows: Rows) -> list[str]:
-        if len(rows) * 4 < len(self):
-            return list(map(self.text, rows))
-        every = self.spread([""] * len(self), lambda group: decode(b"\n".join(group.texts())).split("\n"))
-        return list(map(every.__getitem__, rows))
+        return list(map(decode, self._normalized(rows)))
 
     def normalized(self) -> Iterator[str]:
         """The whole normalized text, in pieces, without the dropped lines."""
-        every: list[Any] = [None] * len(self)
-        self.spread(every, lambda group: () if group.layout.dropped else group.texts())
-        for start in range(0, len(every), _PIECE_LINES):
-            yield decode(b"\n".join([*filter(partial(is_not, None), every[start : start + _PIECE_LINES]), b""]))
+        lines = self._normalized(self.rows_where(lambda layout: not layout.dropped))
+        while piece := list(islice(lines, _PIECE_LINES)):
+            yield decode(b"\n".join([*piece, b""]))
+
+    def _normalized(self, rows: Rows) -> Iterator[bytes]:
+        templates = self.column_of(lambda layout: layout.template, rows)
+        return map(mod, templates, self.cut(lambda layout: layout.read_shown, rows))
 
     @cached_property
     def clocked(self) -> Rows:
         """The rows that say when they were written."""
-        return array("i", compress(count(), self.column_of(lambda layout: bool(layout.clock))))
+        return self.rows_where(lambda layout: layout.clock)
 
     def clock(self, row: int) -> Moment | None:
         """When this row was written, by the nearest row that says so."""
@@ -177,29 +172,28 @@ class Table:
         return moment(self.value(row, span).lstrip("["))
 
 
+def taken(column: Sequence[T], rows: Iterable[int]) -> Sequence[T]:
+    if isinstance(rows, range) and rows.step == 1:
+        return column[rows.start : rows.stop]
+    return [column[row] for row in rows]
+
+
 def scatter(into: MutableSequence[T], rows: Iterable[int], values: Iterable[T]) -> None:
-    deque(map(into.__setitem__, rows, values), maxlen=0)
+    for row, value in zip(rows, values, strict=False):
+        into[row] = value
 
 
 def gathered(labels: Iterable[T], items: Iterable[int]) -> dict[T, list[int]]:
     """The items under each label, in their order."""
     found: dict[T, list[int]] = defaultdict(list)
-    deque(map(list.append, map(found.__getitem__, labels), items), maxlen=0)
+    for label, item in zip(labels, items, strict=False):
+        found[label].append(item)
     return dict(found)
 
 
 def _revised(group: Group, revisions: Mapping[int, Span | Sequence[Span]]) -> Iterator[Group]:
-    if not revisions:
-        yield group
-        return
     whole = {slot: span for slot, span in revisions.items() if isinstance(span, Span)}
     varied = {slot: spans for slot, spans in revisions.items() if slot not in whole}
     parts = gathered(zip(*varied.values(), strict=True), group.rows) if varied else {(): group.rows}
     for spans, rows in parts.items():
         yield Group(group.lines, group.layout.with_values(whole | dict(zip(varied, spans, strict=True))), rows)
-
-
-@lru_cache(4096)
-def _reader(spans: tuple[tuple[int, int], ...]) -> Struct:
-    done = [0, *(end for _, end in spans)]
-    return Struct("".join(f"{start - last}x{end - start}s" for (start, end), last in zip(spans, done, strict=False)))
