@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
+from unicodedata import category
 
 from logdiff.explain.fields import field_edits
 from logdiff.explain.finding import Finding
@@ -55,44 +57,49 @@ class Wording:
         )
         edits = self.edits(verdict, lead_old[0], row) if verdict.kind == "changed" else ()
         text, head = re.sub(" {3,}", "  ", shown.table.text(row).strip()), side.head(row)
-        detail = describe(edits, 24) or (verdict.remark if verdict.revealed else "")
-        summary = finding.summary or (f"{detail} in: " if detail else "") + text
+        summary = finding.summary or lead_in(edits, verdict.remark if verdict.revealed else "") + text
         return Change(
             finding.kind,
             self.old.numbers(olds),
             self.new.numbers(news),
             severity_of(finding.weight),
-            _shorten(summary, 300),
+            shortened(summary, 300),
             old_text,
             new_text,
             list(edits),
             finding.times,
-            "" if head == row else shown.table.text(head),
+            "" if head == row or shown.sections.starts(range(head + 1, row + 1)) else shown.table.text(head),
             finding.accepted,
             likely_noise=finding.is_likely_noise,
             why=finding.why or verdict.ruling.why,
-            section=_shorten(shown.sections.name(row), 100),
+            section=shortened(shown.sections.name(row), 100),
             details=self._details(row, news, new_text) if finding.weight >= ECHO else [],
         )
 
     def _details(self, lead: int, rows: Rows, texts: Sequence[str]) -> list[str]:
-        """The finding's next few lines, as far as they follow each other."""
+        """The finding's next few lines, as far as they follow each other, without those that have no words."""
         start = stop = bisect_right(rows, lead)
-        while stop < min(len(rows), start + _DETAILS) and are_neighbours(
-            self.judgement.new, *rows[stop - 1 : stop + 1]
-        ):
+        for pair in pairwise(rows[start - 1 : start + _DETAILS]):
+            if not are_neighbours(self.judgement.new, *pair):
+                break
             stop += 1
-        return [_shorten(text.expandtabs(2), 300) for text in texts[start:stop]]
+        worded = (shortened(text.expandtabs(2), 300) for text in texts[start:stop] if re.search(r"[^\WA-Z]", text))
+        return textwrap.dedent("".join(f"{text}\n" for text in worded)).split("\n")[:-1]
+
+
+def lead_in(edits: Sequence[Edit], otherwise: str = "") -> str:
+    """What a summary says before it quotes its line."""
+    detail = describe(edits, 24) or otherwise
+    return f"{detail} in: " if detail else ""
 
 
 def describe(edits: Sequence[Edit], width: int = 60) -> str:
     """Nothing for a line that was written anew, which is easier to read than its edits are."""
-    edits = list(dict.fromkeys(edits))
     edits = [edit for edit in edits if edit.path or re.search(r"[^\s.]", edit.old + edit.new)] or edits  # not padding
-    if len(edits) > 2 and any(not (path or (old and new)) for old, new, path in edits):
+    if len(set(edits)) > 2 and any(not (path or (old and new)) for old, new, path in edits):
         return ""
-    shown = [f"{edit.path + ': ' if edit.path else ''}{_sides(edit, width)}" for edit in edits[:4]]
-    return ", ".join(shown) + (f", and {len(edits) - 4} more" if len(edits) > 4 else "")
+    shown = list(dict.fromkeys(f"{edit.path + ': ' if edit.path else ''}{_sides(edit, width)}" for edit in edits))
+    return ", ".join(shown[:4]) + (f", and {len(shown) - 4} more" if len(shown) > 4 else "")
 
 
 def _sides(edit: Edit, width: int) -> str:
@@ -102,10 +109,10 @@ def _sides(edit: Edit, width: int) -> str:
     elif len(old) == len(new) <= 40 and not (old + new).isascii():
         # Letters of different scripts can look the same.
         a, b = next((a, b) for a, b in zip(old, new, strict=True) if a != b)
-        if not (a + b).isascii():
+        if not (a + b).isascii() and not category(a) == category(b) == "So":  # as ✓ and ✗ do not
             return f"{old} → {new} (U+{ord(a):04X} → U+{ord(b):04X})"
-    return f"{_shorten(old, width) or '(nothing)'} → {_shorten(new, width) or '(nothing)'}"
+    return f"{shortened(old, width) or '(nothing)'} → {shortened(new, width) or '(nothing)'}"
 
 
-def _shorten(text: str, length: int) -> str:
+def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"

@@ -22,7 +22,7 @@ _FAREWELL = re.compile(r"(?i)\b(?:done|finished|completed?|succe\w+|passed|bye|e
 def truncation(judgement: Judgement, differences: Sequence[Difference], weights: Weights) -> Iterator[Finding]:
     old, new = judgement.old, judgement.new
     removed = next((d for d in differences if d.verdict.kind == "removed"), None)
-    if not removed or old.table.lines.numbers[-1] != old.table.lines.total:
+    if not removed or weights.step_failures or old.table.lines.numbers[-1] != old.table.lines.total:
         return
     rows = _without_exit_status(old)
     missing = len(_last_among(rows, set(removed.old)))

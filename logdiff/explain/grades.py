@@ -27,7 +27,8 @@ _EXIT = re.compile(
 )
 _HEARSAY = re.compile(
     r"(?i)\b(?:(?:sub)?commands?|recipe|script)\b.*\b(?:failed|returned)\W*(?:$|with\b|\d)|failed for task"
-    r"|\bprevious errors?|\bsee above|^\w+ aborted!$"
+    r"|\bprevious errors?|^\w+ aborted!$"
+    r"|^\W*(?:\w+\W+){0,3}\b(?:see|refer to|re-?run|for more information|help 0)\b"  # advice
 )
 _STOCK_WORDS = re.compile(
     r"(?i)<[A-Z.]+>|##\[\w+\]|Traceback \(most.*|\b(?:err(?:ors?)?|fail\w*|fatal|exception|abort\w*|info|build|tests?"

@@ -125,16 +125,24 @@ class Arrangement:
         return head if head != NONE and self._number(head) < window.start else None
 
     def _with_new_blanks(self, rows: Sequence[Row]) -> list[Row]:
-        """A blank line of the new log is no change, but it is part of the log."""
-        shown, found = self.wording.new, []
+        """A blank line of the new log is no change, but it is part of the log. It goes beside one of the old."""
+        found: list[Row] = []
+        blanks: list[Row] = []
         for row in rows:
-            found.append(row)
-            for blank in shown.rows_between(row.new.number + 1, shown.table.lines.total + 1) if row.new else ():
-                layout = shown.table.layout(blank)
-                if not layout.is_silent or layout.dropped:
-                    break
-                found.append(Row("same", None, shown.line(blank, False), folded=row.folded))
-        return found
+            if blanks and row.kind == "same" and row.old and not row.old.text and not row.new:
+                found.append(row._replace(new=blanks.pop(0).new))
+            else:
+                found += [*blanks, row]
+                blanks = list(self._blanks_after(row))
+        return found + blanks
+
+    def _blanks_after(self, row: Row) -> Iterator[Row]:
+        shown = self.wording.new
+        for blank in shown.rows_between(row.new.number + 1, shown.table.lines.total + 1) if row.new else ():
+            layout = shown.table.layout(blank)
+            if not layout.is_silent or layout.dropped:
+                break
+            yield Row("same", None, shown.line(blank, False), folded=row.folded)
 
 
 def _windows(items: Sequence[Item], context: int, line_count: int) -> Iterator[tuple[range, list[Item]]]:

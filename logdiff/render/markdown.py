@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from logdiff.render import Style, markdown_diff, prose
 from logdiff.render.markdown_text import code, diff_block, diff_line, link, sentence, size
+from logdiff.render.rows import with_noise_folded
 from logdiff.report import Change, Hunk, Report
 
 MAX_BYTES = 60_000  # a GitHub comment holds 65,536 characters; job summaries and GitLab hold more
@@ -20,24 +21,24 @@ def render(report: Report, style: Style) -> Iterator[str]:
     head = [f"**logdiff: {prose.verdict(report)}**", ""]
     head += _listed("Could not be compared", list(map(code, report.errors)))
     if style.before_after:
-        yield from [*head, *_before_and_after(_part(report, noise=False)), *_remarks(report), *_noise(report, [])][:-1]
+        yield from [*head, *_before_and_after(with_noise_folded(report)), *_remarks(report), *_noise(report, [])][:-1]
         return
     head += [*_findings(report), *_remarks(report), *_notes(report)]
     if not report.changes and not style.verbose:
         yield from head[:-1]
         return
-    examples, _ = markdown_diff.blocks(_part(report, noise=True), markdown_diff.numbered, _SHORT_BYTES, _SHORT_ROWS)
+    examples, _ = markdown_diff.blocks(_only_noise(report), markdown_diff.numbered, _SHORT_BYTES, _SHORT_ROWS)
     foot = [*_noise(report, examples), *_learned(report), _footer(report)]
-    yield from [*head, *_diff(_part(report, noise=False), MAX_BYTES - size(head + foot) - _FRAME_BYTES), *foot]
+    yield from [*head, *_diff(with_noise_folded(report), MAX_BYTES - size(head + foot) - _FRAME_BYTES), *foot]
 
 
-def _part(report: Report, noise: bool) -> Report:
-    """With only the hunks that hold nothing but likely noise, or with only the others."""
+def _only_noise(report: Report) -> Report:
+    """With the hunks that hold nothing else."""
 
     def is_noise(hunk: Hunk) -> bool:
         return all(report.changes[row.change].likely_noise for row in hunk.rows if row.change is not None)
 
-    return report._replace(hunks=[hunk for hunk in report.hunks if is_noise(hunk) == noise])
+    return report._replace(hunks=[hunk for hunk in report.hunks if is_noise(hunk)])
 
 
 def _findings(report: Report) -> Iterator[str]:
@@ -112,7 +113,11 @@ def _diff(report: Report, room: int) -> list[str]:
 
 
 def _before_and_after(report: Report) -> Iterator[str]:
-    sides = {"Before": markdown_diff.before, "After": markdown_diff.after} if report.hunks else {}
+    sides = (
+        {"Before": markdown_diff.before, "After": markdown_diff.after}
+        if any(change.old or change.new for change in report.clear_changes)
+        else {}
+    )
     for title, layout in sides.items():
         lines, cut = markdown_diff.blocks(report, layout, _SHORT_BYTES, _SHORT_ROWS)
         yield from [f"**{title}**", "", *(lines or ["Nothing.", ""] * (not cut))]

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
+from logdiff.explain.changes import shortened
 from logdiff.render import Style
 from logdiff.render.terminal import Piece, paint
 from logdiff.report import Change, Note, Report
 
 TOP_FINDINGS = 10
-_SHORT_REPORT_ROWS = 40
+_SCREEN_LINES = 40
+_LEAST_ROOM = 40  # columns
 _FOLDERS = re.compile(r"[\w<>.-]*/(?:[\w<>.-]+/){3,}")
 
 
@@ -74,12 +78,19 @@ def notes_title(notes: Iterable[Note]) -> str:
     return "Slower" if all(note.is_slowdown for note in notes) else "Shifted"
 
 
-def opening(report: Report, style: Style) -> Iterator[str]:
-    """A long report opens with its top findings. The first has its details, as its lines may be far below."""
-    clear = report.clear_changes
-    rows = sum(not row.folded for hunk in report.hunks for row in hunk.rows)
-    if len(clear) < 2 or rows <= _SHORT_REPORT_ROWS:
-        return
+def framed(report: Report, diff: Iterable[list[Piece]], style: Style) -> Iterator[str]:
+    """The diff's lines and the sentences around them. One that overflows a screen opens with the top findings."""
+    lines = iter(diff)
+    start = list(islice(lines, _SCREEN_LINES + 1))
+    height = sum(max(0, sum(len(piece.text) for piece in line) - 1) // style.width + 1 for line in start)
+    if height > _SCREEN_LINES and len(report.clear_changes) > 1:
+        yield from _top_findings(report.clear_changes, style)
+    yield from (paint(line, style).rstrip(" ") for line in chain(start, lines))
+    yield from _closing(report, style)
+
+
+def _top_findings(clear: list[Change], style: Style) -> Iterator[str]:
+    """An error that comes first is told in full, as its lines may be far below."""
     top = clear[:TOP_FINDINGS]
     yield paint([Piece("Top findings" + f" ({len(top)} of {len(clear):,})" * (top != clear), "bold")], style)
     width = max(len(where(change)) for change in top)
@@ -88,18 +99,20 @@ def opening(report: Report, style: Style) -> Iterator[str]:
         lead = f"{change.kind:9} {where(change):{width}}  "
         tail = f"  ({extent})" if (extent := size(change)) else ""
         indent = len(lead) + 11
-        summary = _cut(change.summary, style.width - indent - len(tail))
-        yield paint(
-            [Piece(f"  {label(change):9}", change.level), Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style
-        )
-        below = [*(change.details if change is top[0] else ()), section(change) * (change.section != named)]
+        room = max(_LEAST_ROOM, style.width - indent - len(tail))
+        in_full = change is top[0] and change.severity == "error"
+        summary, *rest = textwrap.wrap(change.summary, room) if in_full else [_cut(change.summary, room)]
+        level = Piece(f"  {label(change):9}", change.level)
+        yield paint([level, Piece(lead, "dim"), Piece(summary), Piece(tail, "dim")], style)
+        yield from (paint([Piece(" " * indent + text)], style) for text in rest)
+        below = [*(f"  {text}" for text in change.details if in_full), section(change) * (change.section != named)]
         for text in filter(None, below):
             yield paint([Piece(" " * indent + _cut(text, style.width - indent), "dim")], style)
         named = change.section
     yield ""
 
 
-def closing(report: Report, style: Style) -> Iterator[str]:
+def _closing(report: Report, style: Style) -> Iterator[str]:
     for change in report.changes:
         if not change.old and not change.new:
             yield paint(
@@ -143,7 +156,5 @@ def _likely_noise(report: Report, style: Style) -> Iterator[str]:
 
 def _cut(text: str, room: int) -> str:
     """The folders of long paths go first."""
-    room = max(40, room)
-    if len(text) > room:
-        text = _FOLDERS.sub("…/", text)
-    return text if len(text) <= room else text[: room - 1] + "…"
+    room = max(_LEAST_ROOM, room)
+    return shortened(_FOLDERS.sub("…/", text), room) if len(text) > room else text

@@ -8,27 +8,28 @@ from itertools import zip_longest
 from logdiff.mask.visible import visible
 from logdiff.render import Style, prose
 from logdiff.render.rows import FileName, pieces_of, shown_rows, with_noise_folded
-from logdiff.render.terminal import Piece, columns, paint
+from logdiff.render.terminal import Piece, columns
 from logdiff.report import Line, Report, Row
 
 _SIGNS = {"same": "  ", "added": " +", "removed": "- ", "changed": "-+", "moved": "<>"}
 
 
 def render(report: Report, style: Style) -> Iterator[str]:
-    yield from prose.opening(report, style)
+    return prose.framed(report, _diff(report, style), style)
+
+
+def _diff(report: Report, style: Style) -> Iterator[list[Piece]]:
     digits = len(str(max(report.old.lines, report.new.lines)))
     room = max(10, (style.width - 3) // 2 - digits - 3)
     if report.hunks:
         names = [
             _wrapped([Piece(side.name[-room:], "bold")], room + digits + 3)[0] for side in (report.old, report.new)
         ]
-        yield paint([*names[0], Piece(" │ ", "dim"), *names[1]], style).rstrip(" ")
+        yield [*names[0], Piece(" │ ", "dim"), *names[1]]
     for rows in shown_rows(with_noise_folded(report)):
         for row in rows:
-            for pieces in _lines(row, report, digits, room):
-                yield paint(pieces, style).rstrip(" ")
-        yield ""
-    yield from prose.closing(report, style)
+            yield from _lines(row, report, digits, room)
+        yield []
 
 
 def _lines(row: Row | str, report: Report, digits: int, room: int) -> Iterator[list[Piece]]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from logdiff.explain.changes import shortened
 from logdiff.render import Style, prose
 from logdiff.render.rows import FileName, pieces_of, shown_rows, with_noise_folded
-from logdiff.render.terminal import Piece, paint
+from logdiff.render.terminal import Piece
 from logdiff.report import Line, Report, Row
 
 
@@ -14,14 +15,23 @@ def render(report: Report, style: Style) -> Iterator[str]:
     if style.quiet:
         yield prose.verdict(report)
         return
-    yield from prose.opening(report, style)
+    yield from prose.framed(report, _diff(report, style), style)
+
+
+def _diff(report: Report, style: Style) -> Iterator[list[Piece]]:
     width = len(str(max(report.old.lines, report.new.lines)))
     for rows in shown_rows(with_noise_folded(report)):
         for row in rows:
-            for pieces in _lines(row, report, width):
-                yield paint(pieces, style).rstrip(" ")
-        yield ""
-    yield from prose.closing(report, style)
+            is_context = isinstance(row, Row) and row.kind == "same"
+            for line in _lines(row, report, width):
+                yield _within(line, style.width) if is_context and style.terminal else line
+        yield []
+
+
+def _within(line: list[Piece], width: int) -> list[Piece]:
+    """Context that wraps would push the changes off the screen."""
+    *gutter, (text, look) = line
+    return [*gutter, Piece(shortened(text, max(20, width - sum(len(piece.text) for piece in gutter))), look)]
 
 
 def _lines(row: Row | str, report: Report, width: int) -> Iterator[list[Piece]]:

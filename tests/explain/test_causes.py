@@ -228,7 +228,7 @@ def test_a_ruler_is_not_paired_with_another_line():
 
 def test_a_long_report_opens_with_the_details_of_its_first_error():
     report = compare(["start"], ["start", *chatter(60), "--- FAIL: TestCart", "    cart.go:9: got 12"])
-    assert report.changes[0].details == ["    cart.go:N: got 12"]
+    assert report.changes[0].details == ["cart.go:N: got 12"]
     assert "cart.go:N: got 12" in str(report).splitlines()[2]
     assert "cart.go:N: got 12" in report.render("markdown").partition("<details>")[0]
 
@@ -245,6 +245,24 @@ def test_folded_lines_take_their_context_with_them():
 def test_a_line_that_was_written_anew_is_not_spelled_out_edit_by_edit():
     [change] = compare(["dial failed: refused"], ["now dial mail: connection refused"]).changes
     assert change.summary == "now dial mail: connection refused"
+
+
+def test_a_job_that_says_it_failed_does_not_stop_early():
+    report = compare([*job(status=0), *chatter(20)], job())
+    assert "truncated" not in [change.kind for change in report.changes]
+
+
+def test_blank_lines_of_both_logs_share_a_row():
+    old, new = (open_log(f"start\n\n\npool {size}\n") for size in (4, 8))
+    [hunk] = compare_logs(old, new, Config(), view=View(spare=1000)).hunks
+    assert [(row.old.number, row.new.number) for row in hunk.rows] == [(n, n) for n in range(1, 5)]
+
+
+def test_the_diff_of_a_comment_folds_likely_noise():
+    report = compare(["mail k3Jx9QpL2vZ8", "a", "pool 4"], ["mail Tq7mW2xRb5Ny", "a", "pool 8"])
+    diff = report.render("markdown").split("<details>")[1]
+    assert "pool 8" in diff
+    assert "mail" not in diff
 
 
 def test_what_a_failed_job_never_reached_is_folded():

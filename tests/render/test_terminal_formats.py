@@ -1,6 +1,7 @@
 import json
 import subprocess
 import unicodedata
+from string import ascii_lowercase
 
 import pytest
 
@@ -70,3 +71,20 @@ def test_json_has_its_fixed_keys():
     assert (
         data["changes"][0].items() >= {"kind": "changed", "old": [1], "new": [1], "new_text": ["took 9s ok 2"]}.items()
     )
+
+
+def wide_report():
+    def log(size):
+        return "".join(f"{name} {size * (n % 8 == 0)} {'word ' * 50}\n" for n, name in enumerate(ascii_lowercase[:17]))
+
+    return logdiff.compare(log(4), log(8))
+
+
+def test_a_report_whose_lines_wrap_past_a_screen_opens_with_its_top_findings():
+    assert next(render(wide_report(), "text", Style(width=80))) == "Top findings\n"
+    assert next(render(wide_report(), "text", Style(width=400))) != "Top findings\n"
+
+
+def test_a_terminal_gets_changed_lines_whole_and_context_cut_to_its_width():
+    lines = list(render(wide_report(), "text", Style(width=80, terminal=True)))
+    assert {line[0] for line in lines if len(line) > 81} == {"-", "+"}

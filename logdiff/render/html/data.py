@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from logdiff.config import Config
-from logdiff.explain.changes import describe
+from logdiff.explain.changes import lead_in, shortened
 from logdiff.mask.visible import visible
 from logdiff.render import prose
 from logdiff.render.html.layout import Layout
@@ -70,7 +70,7 @@ def _finding(change: Change, index: int, layout: Layout) -> _Finding:
         int(change.likely_noise),
         layout.row_of_change[change.file, index],
         visible(prose.where(change)),
-        visible(change.summary.removeprefix(f"{describe(change.edits, 24)} in: ")),
+        visible(change.summary.removeprefix(lead_in(change.edits))),
         list(map(_edit, change.edits[:_SHOWN_EDITS])),
         {key: value for key, value in details.items() if value},
     )
@@ -78,7 +78,7 @@ def _finding(change: Change, index: int, layout: Layout) -> _Finding:
 
 def _edit(edit: Edit) -> list[str]:
     texts = edit if edit.old.strip() == edit.new.strip() else map(str.strip, edit)
-    return [visible(text[:_EDIT_WIDTH]) + "…" * (len(text) > _EDIT_WIDTH) for text in texts]
+    return [visible(shortened(text, _EDIT_WIDTH)) for text in texts]
 
 
 def _place(place: Place) -> dict[str, Any]:
