@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import count, filterfalse, pairwise, repeat
 from operator import ne
 
+from logdiff.align.copies import settle_copies
 from logdiff.align.in_order import link, match_in_order
 from logdiff.align.sequence import Run, unbalanced
 from logdiff.align.side import NONE, Side
@@ -21,7 +22,8 @@ _IN_STEP = 4  # rows that must match in a row to end a place where values may ha
 
 
 class Match:
-    def __init__(self, old: Side, new: Side, order: Order) -> None:
+    def __init__(self, old: Side, new: Side, order: Order, races: bool = False) -> None:
+        """`races` says that lines are known to change places."""
         self.old, self.new = old, new
         self.order = order
         self.exact = True
@@ -38,7 +40,7 @@ class Match:
             self.exact = match_in_order(old, new, old.rows, new.rows, old_keys, new_keys)
             if not (displaced := self._left_on_both_sides())[0]:
                 return
-            if not self.concurrent and self._keep_in_place():
+            if not (races or self.concurrent) and self._keep_in_place():
                 displaced = self._left_on_both_sides()
         self.out_of_order = True
         if order == "ignore":
@@ -72,6 +74,7 @@ class Match:
     def _keep_in_place(self) -> bool:
         """Where both logs have the same messages in the same places, other values are likelier than a move."""
         old, new, kept = self.old, self.new, False
+        unequal = unbalanced(old.keys_of(old.rows), new.keys_of(new.rows))
         steady = [run for run in self.runs() if run.length >= _IN_STEP]
         ends = [(0, 0), *((run.old + run.length, run.new + run.length) for run in steady)]
         for (i, j), (stop_i, stop_j, _) in zip(ends, [*steady, Run(len(old.table), len(new.table), 0)], strict=True):
@@ -80,7 +83,7 @@ class Match:
                 continue
             a, b = old.keys_of(olds), new.keys_of(news)
             left = sum(old.partner[row] == NONE for row in olds)
-            if Counter(a) != Counter(b) and sum(map(ne, a, b)) < 2 * left:
+            if Counter(a) != Counter(b) and not unequal.isdisjoint(a + b) and sum(map(ne, a, b)) < 2 * left:
                 link(old, new, olds, news)
                 kept = True
         return kept
@@ -89,6 +92,7 @@ class Match:
         link(self.old, self.new, olds, news)
         self.moved.update(olds)
         self._mark_swaps(olds, self.old.rows, self.new.rows)
+        settle_copies(self.old, self.new, self.moved, False)
 
     def _match_ordered_lines(self) -> None:
         old, new = self.old, self.new
@@ -120,19 +124,7 @@ class Match:
 
     def _match_the_rest(self) -> None:
         link(self.old, self.new, *self._left_on_both_sides())
-        # Of two copies of a line, the one to leave over is the one whose neighbour has no counterpart either.
-        for side, other in ((self.old, self.new), (self.new, self.old)):
-            for row in side.unmatched():
-                wanted = side.partner[row - 1] + 1 if row else 0
-                copy = other.partner[wanted] if 0 < wanted < len(other.table) else NONE
-                if (
-                    copy != NONE
-                    and other.keys[wanted] == side.keys[row]
-                    and side.threads.of_row[copy] == side.threads.of_row[row]
-                    and (copy if side is self.old else wanted) not in self.moved
-                ):
-                    side.partner[copy] = NONE
-                    link(side, other, [row], [wanted])
+        settle_copies(self.old, self.new, self.moved, True)
 
     def _mark_swaps(self, moved: Rows, olds: Rows, news: Rows) -> None:
         """When two neighbours change places, neither has moved more than the other."""

@@ -80,7 +80,7 @@ def _compare_messages(old: Side, new: Side, olds: Rows, news: Rows) -> tuple[dic
             layout = side.table.groups[group].layout
             lines[layout.message] += copies
             if layout.message not in gists[-1]:
-                gists[-1][layout.message] = _gist(layout.text)
+                gists[-1][layout.message] = gist_of(layout.text)
         frequent.append([message for message, copies in lines.items() if copies >= _THROUGHOUT])
     successors, hopeless = {}, set()
     for side_index, messages in enumerate(frequent):
@@ -189,10 +189,10 @@ def _leftovers(match: Match, side: Side, rows: Rows) -> list[_Leftover]:
         olds = range(row - 1, done - 1, -1) if side is match.old else reversed(places[done:row])
         gap, done = next((i for i in olds if i != NONE and match.old.partner[i] != NONE and i not in moved), gap), row
         level = re.search(rf"\b{LEVEL}\b", text[:200])
-        found.append(_Leftover(row, gap, _gist(text), level[0] if level else "", side.table.layout(row).message))
+        found.append(_Leftover(row, gap, gist_of(text), level[0] if level else "", side.table.layout(row).message))
     return found
 
 
-def _gist(text: str) -> str:
+def gist_of(text: str) -> str:
     text = text if len(text) <= 500 else text[:350] + text[-150:]
     return re.sub(r"(?<=\S)([ .=_*-])\1+", r"\1", _DIGEST.sub("#" * 8, _HEADER.sub("", text, count=1)))

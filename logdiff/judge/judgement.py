@@ -28,7 +28,8 @@ def match_tables(judge: LineJudge, config: Config, loose: set[Field]) -> Match:
         unifier.by_values(partial(judge.agree, loose), judge.may_agree)
         if judge.old.lines.golden:
             unifier.by_placeholders()
-    return Match(Side(judge.old, unifier.keys[0], config), Side(judge.new, unifier.keys[1], config), config.order)
+    sides = Side(judge.old, unifier.keys[0], config), Side(judge.new, unifier.keys[1], config)
+    return Match(*sides, config.order, bool(judge.lessons.shifts))
 
 
 class Judgement:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import compress, filterfalse, pairwise
 from operator import ge
 
@@ -43,15 +43,26 @@ def with_leftovers(
         floating.update(row for row in match.moved if match.old.keys[row] in lessons.counts)
         for side, rows, into in zip(sides, unmatched, allowed, strict=True):
             into.update(compress(rows, map(usual.__contains__, side.keys_of(rows))))
+    ranked = [_ranked(side, rows) for side, rows in zip(sides, unmatched, strict=True)]
+    if not ranked[0].isdisjoint(allowed[0]) and len(ranked[0]) == len(ranked[1]):  # another row took its place
+        allowed = [each | more for each, more in zip(allowed, ranked, strict=True)]
+    differences = [d for d in differences if not _are_other_rows(match, d, ranked)]
     if floating or any(allowed):
         differences = list(_without(differences, allowed[0] | floating, allowed[1]))
     for index, verdict in enumerate((Verdict("removed"), Verdict("added"))):
         told = allowed[index].union(*(d.new if index else d.old for d in differences)) if unmatched[index] else set()
         for ruled, some in _verdicts(
-            sides[index], list(filterfalse(told.__contains__, unmatched[index])), verdict, lessons
+            sides[index], list(filterfalse(told.__contains__, unmatched[index])), verdict, lessons, ranked[index]
         ):
             differences.append(Difference(ruled, (), some) if index else Difference(ruled, some, ()))
     return differences
+
+
+def _are_other_rows(match: Match, difference: Difference, ranked: Sequence[set[int]]) -> bool:
+    """In a ranked list, a row that left and one that came are no edit, however alike they are."""
+    _, olds, news = difference
+    in_list = ranked[0].issuperset(olds) and ranked[1].issuperset(news)
+    return in_list and match.old.table.layout(olds[0]).message != match.new.table.layout(news[0]).message
 
 
 def _without(differences: list[Difference], olds: set[int], news: set[int]) -> Iterator[Difference]:
@@ -61,11 +72,13 @@ def _without(differences: list[Difference], olds: set[int], news: set[int]) -> I
             yield Difference(verdict, list(compress(old, kept)), list(compress(new, kept)))
 
 
-def _verdicts(side: Side, rows: list[int], verdict: Verdict, lessons: Lessons) -> Iterator[tuple[Verdict, Rows]]:
+def _verdicts(
+    side: Side, rows: list[int], verdict: Verdict, lessons: Lessons, ranked: set[int]
+) -> Iterator[tuple[Verdict, Rows]]:
     beats = set() if lessons.runs > 1 else _heartbeats(side, rows)
     likely = {
         "the line is repeated for as long as a step takes": beats,
-        "its list is of the slowest": _ranked(side, rows),
+        "its list is of the slowest": ranked,
     }
     for why, some in likely.items():
         if some := some.intersection(rows).difference(severity.alarms(side.table, list(some))):

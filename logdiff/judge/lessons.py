@@ -9,6 +9,8 @@ from logdiff.mask import quantities
 from logdiff.mask.message import Field, Message
 from logdiff.mask.vocabulary import OUTCOME_WORD
 
+VARIES = "reruns"  # the rule of a value that is masked because it varies
+
 
 class Range(NamedTuple):
     low: float
@@ -62,7 +64,7 @@ class Lessons(NamedTuple):
     ties: Sequence[Sequence[tuple[int, int]]] = ()  # rows and slots whose values vary, and agree in each run
     fixed_order: frozenset[Message] = frozenset()  # messages with a set in braces that never changed its order
     counts: Mapping[int, Range] = {}  # by key, for lines that come and go: how many there may be
-    shifts: Mapping[Message, Range] = {}  # for lines that change places: how many steady lines they may pass
+    shifts: Mapping[Message, Range] = {}  # for lines that change places: how many steady events they may pass
     in_step: bool = False  # no line changed places in three runs or more
     before: frozenset[tuple[Message, Message]] = frozenset()  # loose messages that keep their order within a job
 

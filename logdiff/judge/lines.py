@@ -11,7 +11,7 @@ from itertools import repeat
 from logdiff.config import Config
 from logdiff.judge import fields, words
 from logdiff.judge.keys import fits, pieces_of
-from logdiff.judge.lessons import Lessons
+from logdiff.judge.lessons import VARIES, Lessons
 from logdiff.judge.values import Tolerances, Value, judge_values
 from logdiff.judge.verdict import CLEAR, Difference, Ruling, Verdict
 from logdiff.mask import golden
@@ -33,7 +33,7 @@ class LineJudge:
         self.forms = config.splitter().forms
         self.tolerances = Tolerances(config)
         self.used_evidence = False  # from other lines of a field
-        self._redealt: dict[Field, bool] = {}
+        self._dealt: dict[Field, set[str]] = {}
 
     def may_agree(self, span: Span) -> bool:
         """Whether such a value may differ from its counterpart, and be noise all the same."""
@@ -150,13 +150,17 @@ class LineJudge:
             return Ruling(why="an outcome that varies among the old runs too")
         if variation and not variation.is_set and a.text not in variation.fixed and len(set(variation.seen)) > 1:
             return Ruling(why="unlike anything in the old runs")
-        return Ruling(why=f"the same in all {self.lessons.runs} old runs", was_steady=not self._is_redealt(field))
+        return Ruling(
+            why=f"the same in all {self.lessons.runs} old runs", was_steady=not self._is_redealt(field, b.text)
+        )
 
-    def _is_redealt(self, field: Field) -> bool:
-        """Whether it holds the same values as before, on other lines."""
-        if field not in self._redealt:
-            self._redealt[field] = Counter(self.old.values_of(field)) == Counter(self.new.values_of(field))
-        return self._redealt[field]
+    def _is_redealt(self, field: Field, value: str) -> bool:
+        """Whether it holds the same values as before on other lines or, where lines race, one that it had."""
+        if field not in self._dealt:
+            before = Counter(self.old.values_of(field))
+            is_dealt = field.message in self.lessons.shifts or before == Counter(self.new.values_of(field))
+            self._dealt[field] = set(map(decode, before)) if is_dealt else set()
+        return value in self._dealt[field]
 
     def _is_measured(self, field: Field) -> bool:
         self.used_evidence = True
@@ -174,11 +178,28 @@ class LineJudge:
         ):
             return None
         before, after = self.old.text(old), self.new.text(new)
+        if self.lessons.fields:
+            before, after = self._with_varying_alike(old, new)
         found = words.differences(before, after)
         edits = tuple(Edit(before[a:b], after[c:d]) for a, b, c, d in found)
+        if not edits and self.lessons.fields:
+            return None
         if self.lessons.runs < 2 and (why := _likely_noise(before, after)):
             return Verdict("changed", Ruling(True, why), edits, "")
         return Verdict("changed", CLEAR, edits, _topic(before[: found[0].old_start]) if found else "")
+
+    def _with_varying_alike(self, old: int, new: int) -> tuple[str, str]:
+        """Reruns mask nothing in a new message. What they mask in the old one is no edit, if the new has its like."""
+        layout = self.old.layout(old)
+        varying = {slot: span for slot, span in enumerate(layout.values) if span.rule == VARIES}
+        before, after = self.old.text(old), self.new.text(new)
+        variations = [self.lessons.fields[Field(layout.message, slot)] for slot in varying]
+        for a, b, c, d in reversed(words.differences(before, after) if varying else ()):
+            if before[a:b] == "<VAR>" and any(variation.allows(after[c:d]) for variation in variations):
+                after = after[:c] + before[a:b] + after[d:]
+        if all("<VAR>" not in before[a:b] + after[c:d] for a, b, c, d in words.differences(before, after)):
+            return before, after
+        return _unmasked(self.old, old), _unmasked(self.new, new)
 
     def _fits(self, table: Table, row: int, other: Table, other_row: int) -> bool:
         """A rule that goes by looks misses a random name now and then, and rules differ between releases."""
@@ -214,6 +235,12 @@ def _revealing(values: Sequence[Value]) -> str:
     return table.text(row, layout.with_values({layout.values.index(value.span): value.span.kept() for value in values}))
 
 
+def _unmasked(table: Table, row: int) -> str:
+    """The normalized line with the values that vary among reruns."""
+    layout = table.layout(row)
+    return table.text(row, layout.with_values({n: s.kept() for n, s in enumerate(layout.values) if s.rule == VARIES}))
+
+
 def _likely_noise(before: str, after: str) -> str:
     a, b = (re.findall(r"[\w+/=.*~-]+", text) for text in (before, after))
     lost, gained = list((Counter(a) - Counter(b)).elements()), list((Counter(b) - Counter(a)).elements())
@@ -226,8 +253,6 @@ def _likely_noise(before: str, after: str) -> str:
 
 def _differ_by_chance(old: str, new: str) -> bool:
     """Whether two words differ only in parts that look random on both sides."""
-    if min(len(old), len(new)) > 20 and not re.search(r"\w", old + new):
-        return True  # a row of dots or the like
     a, b = re.split(r"[/=.]", old), re.split(r"[/=.]", new)
     parts = [pair for pair in zip(a, b, strict=True) if pair[0] != pair[1]] if len(a) == len(b) else [(old, new)]
     return all(differ_by_chance(*pair) for pair in parts)

@@ -19,6 +19,7 @@ from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Message
 from logdiff.mask.table import Rows, Table, gathered
+from logdiff.mask.vocabulary import OUTCOME_WORD
 
 _MANY_MOVES = 2
 _SAME_TEST = 70  # how alike two results of one test are, in percent
@@ -126,10 +127,12 @@ def _has_a_twin(table: Table, row: int, rows: Rows) -> bool:
 
     text = table.text(row)
     others = table.texts([other for other in rows[:200] if table.layout(other).message != table.layout(row).message])
-    return any(
-        ratio(text, other) >= _SAME_TEST and len(set(text.split()) ^ set(other.split())) <= 2 < len(text.split())
-        for other in others
-    )
+    differing = (set(text.split()) ^ set(other.split()) for other in others if ratio(text, other) >= _SAME_TEST)
+    return any(len(words) <= 2 < len(text.split()) and any(map(_is_an_outcome, words)) for words in differing)
+
+
+def _is_an_outcome(word: str) -> bool:
+    return bool(OUTCOME_WORD.search(word)) or len(word) == 1
 
 
 def _results(side: Side) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -146,14 +149,15 @@ def _results(side: Side) -> Iterator[tuple[int, tuple[int, int]]]:
 
 
 def shifts(match: Match, loose: Sequence[Message] | set[Message]) -> tuple[dict[int, int], set[int]]:
-    """For each loose row, how many steady rows it passed; and the steady rows that are out of order themselves."""
+    """For each loose row, how many steady events it passed; and the steady rows that are out of order themselves."""
     old = match.old
     is_loose = old.table.column_of(lambda layout: layout.message in loose)
     matched = old.matched()
     steady = [row for row in matched if not is_loose[row]]
     in_order = [steady[index] for index in sequence.increasing([old.partner[row] for row in steady])]
-    places = [old.partner[row] for row in in_order]
-    passed = {r: bisect_left(places, old.partner[r]) - bisect_left(in_order, r) for r in matched if is_loose[r]}
+    heads = list(filter(old.starts.__getitem__, in_order))
+    places = [old.partner[row] for row in heads]
+    passed = {r: bisect_left(places, old.partner[r]) - bisect_left(heads, r) for r in matched if is_loose[r]}
     return passed, set(steady).difference(in_order)
 
 

@@ -71,6 +71,8 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
     if a.kind == b.kind == "plain" and _is_a_size_that_wobbles(old, new):
         return Ruling(True, "a size that moved by very little")
     masked, other = (a, new.text) if a.placeholder else (b, old.text)
+    if masked.placeholder == "<NUM>" and re.fullmatch(r"\d+\.\d", other):
+        return _by_zero(old, new)  # a rule asked for more decimals, and the last ones happen to be zeros
     if not _fits(masked, other) or masked.kind in (*TIMES, *AMOUNTS):
         return CLEAR
     if masked.kind in ("label", "process"):

@@ -12,7 +12,7 @@ from statistics import median
 from logdiff.judge.fields import unnamed_column
 from logdiff.judge.lessons import Range, Variation
 from logdiff.learn.openings import LIST
-from logdiff.learn.variations import variation_of, widened
+from logdiff.learn.variations import JITTER, variation_of, widened, with_stalls
 from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS, TIMES, distance
 from logdiff.mask.message import Field, Message, Span, decode
@@ -22,6 +22,7 @@ from logdiff.mask.table import Table, gathered
 from logdiff.mask.vocabulary import CODE_NAME, FAILURE_COUNT, is_http_status
 
 _STEADY_SLACK = 1.2
+_LUCKY_PER_VARYING = 8
 
 
 def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Field, Variation]:
@@ -32,7 +33,7 @@ def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Fiel
         keys = [sorted(run.keys_of(message)) for run in having]
         differs = len(having) < len(runs) or any(each != keys[0] for each in keys)
         found |= _Study(message, having, len(runs)).variations(differs, own_rules)
-    return found | dict(_pooled(found))
+    return found | dict(_pooled(found)) | dict(_dealt_across(runs, found))
 
 
 def flaky_outcomes(runs: Sequence[Table], fields: Mapping[Field, Variation]) -> frozenset[Field]:
@@ -52,10 +53,34 @@ def flaky_outcomes(runs: Sequence[Table], fields: Mapping[Field, Variation]) -> 
 def _pooled(found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:
     """A column of numbers that varies under several messages has the range of them all."""
     fields = [field for field, variation in found.items() if variation.bounds and len(set(variation.seen)) > 1]
-    for column, indexes in gathered(map(unnamed_column, fields), count()).items():
-        ranges = [found[fields[index]].bounds or Range(0, 0) for index in indexes]
-        bounds = Range(min(each.low for each in ranges), max(each.high for each in ranges))
-        yield from ((fields[index], found[fields[index]]._replace(bounds=bounds)) for index in indexes if column)
+    for indexes in gathered((unnamed_column(field) or _lead(field) for field in fields), count()).values():
+        ranges = {fields[index]: found[fields[index]].bounds or Range(0, 0) for index in indexes}
+        bounds = Range(min(each.low for each in ranges.values()), max(each.high for each in ranges.values()))
+        overlap = max(each.low for each in ranges.values()) <= min(each.high for each in ranges.values())
+        if overlap or unnamed_column(fields[indexes[0]]):
+            yield from ((field, found[field]._replace(bounds=bounds)) for field in ranges)
+
+
+def _dealt_across(runs: Sequence[Table], found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:
+    """A column with the same values in each run, under other messages: a thread's number, or a job's turn.
+
+    The messages under which it stayed the same were lucky.
+    """
+    varying = Counter(_lead(field) for field, variation in found.items() if len(set(variation.seen)) > 1)
+    slots = {len(lead) - 1 for lead, messages in varying.items() if messages > 1}
+    fields = [Field(message, slot) for message in runs[0].messages for slot in slots if slot < len(message.pieces) - 1]
+    for lead, indexes in gathered(map(_lead, fields), count()).items():
+        if varying[lead] >= max(2, len(indexes) / _LUCKY_PER_VARYING):
+            first, *others = ({v for index in indexes for v in run.values_of(fields[index])} for run in runs)
+            choices = frozenset(map(decode, first))
+            are_codes = CODE_NAME.search(lead[-1] + " ") or all(map(is_http_status, choices))
+            if all(other == first for other in others) and not are_codes:
+                variation = Variation(tuple(sorted(choices))[:3], choices)
+                yield from ((fields[index], variation) for index in indexes)
+
+
+def _lead(field: Field) -> tuple[str, ...]:
+    return field.message.pieces[: field.slot + 1]
 
 
 class _Study:
@@ -77,6 +102,8 @@ class _Study:
                 continue
             if masked or spans[0].kind in ("random", "label", "amount"):
                 variation = self._of_masked(slot, spans, masked == len(spans))
+                if not variation and differs and 0 < masked < len(spans):
+                    variation = self._of_the_unmasked(slot)
             elif differs and spans[0].kind != "kept" and not self._follows_the_clock(slot):
                 compared[slot] = self._values(slot)
                 variation = self._of_shown(slot, compared[slot])
@@ -125,6 +152,12 @@ class _Study:
         if kind == "time" and (not spans[0].note or len(fixed) > 1):
             return None
         return Variation((min(fixed),), fixed=fixed) if fixed else None
+
+    def _of_the_unmasked(self, slot: int) -> Variation | None:
+        """A rule that masks some values of a field says nothing of the rest."""
+        plain = ([g for g in run.messages[self.message] if g.layout.values[slot].kind == "plain"] for run in self.runs)
+        values = [[decode(value) for g in groups for value in g.column(g.layout.values[slot])] for groups in plain]
+        return self._of_shown(slot, values) if all(values) else None
 
     def _round_by_chance(self, slot: int, always_masked: bool) -> Variation | None:
         """A measurement that is round, or zero, in one run and not in another."""
@@ -221,6 +254,8 @@ class _Study:
         least = spreads[len(spreads) // 4]
         rows = map(self.rows[0].__getitem__, order[0])
         ranges = {each: widened(min(each), max(each), variation.is_whole, usual, least) for each in set(series)}
+        if len(series) > 2 and usual > JITTER:
+            ranges = {each: with_stalls(bounds, max(each)) for each, bounds in ranges.items()}
         return variation._replace(by_row=dict(zip(rows, map(ranges.__getitem__, series), strict=True)), bounds=None)
 
 

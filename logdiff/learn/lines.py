@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, combinations, pairwise
 from operator import ne
 
+from logdiff.align.pairing import gist_of
 from logdiff.align.sequence import singles
 from logdiff.align.side import NONE
 from logdiff.judge import order
@@ -20,7 +21,10 @@ from logdiff.mask.vocabulary import OUTCOME_WORD
 
 _LOOSE_PER_STEP = 4
 _NEAR_ROWS = 3
+_ALIKE = 0.75
+_COMPARISONS = 500_000
 _LEAST_JOBS = 3
+_ROW_OF_AMOUNTS = 4
 _LEAST_ITEMS = 3  # fewer keep their order by chance
 
 
@@ -72,19 +76,23 @@ def learn_shifts(judgements: Sequence[Judgement]) -> dict[Message, Range]:
 
 
 def _kin(table: Table, loose: set[Message]) -> set[Message]:
-    """Messages that kept their place by luck: they differ from a loose one in one word, or lie between loose lines."""
+    """Messages that kept their place by luck: they are much like a loose one, or lie between loose lines."""
     if not loose:
         return set()
-
-    def outlines(message: Message) -> set[tuple[str, ...]]:
-        words = str(message).split()
-        return {(*words[:n], "", *words[n + 1 :]) for n in range(len(words))} if 3 <= len(words) <= 40 else set()
-
-    known = set().union(*map(outlines, loose))
-    found = {message for message in table.messages if not known.isdisjoint(outlines(message))}
-    rows = sorted(row for message in loose for row in table.rows_of(message))
+    found = loose | _alike(table, loose)
+    rows = sorted(row for message in found for row in table.rows_of(message))
     between = (row for a, b in pairwise(rows) if b - a <= _NEAR_ROWS for row in range(a + 1, b))
     return found | {table.layout(row).message for row in between if not table.layout(row).is_silent}
+
+
+def _alike(table: Table, loose: set[Message]) -> set[Message]:
+    """Much the same words, about another job."""
+    from rapidfuzz.distance import Indel
+    from rapidfuzz.process import extractOne
+
+    gists = {message: gist_of(groups[0].layout.text) for message, groups in table.messages.items()}
+    known = sorted(gists[message] for message in loose)[:: len(loose) * len(gists) // _COMPARISONS + 1]
+    return {m for m in gists if extractOne(gists[m], known, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE)}
 
 
 def _loose_rows(judgement: Judgement) -> Iterator[int]:
@@ -103,9 +111,9 @@ def learn_job_order(judgements: Sequence[Judgement], loose: Collection[Message])
     kept: Counter[tuple[Message, Message]] = Counter()
     broken = set()
     for job in order.jobs(table, sorted(row for message in loose for row in table.rows_of(message))):
-        for first, second in combinations(job[:12], 2):
-            pair = table.layout(first).message, table.layout(second).message
-            kept[pair] += 1
+        pairs = {(a, b): (table.layout(a).message, table.layout(b).message) for a, b in combinations(job[:12], 2)}
+        kept.update(set(pairs.values()))
+        for (first, second), pair in pairs.items():
             if any(NONE != each.old.partner[second] < each.old.partner[first] for each in judgements):
                 broken.add(pair)
     return frozenset(p for p, jobs in kept.items() if jobs >= _LEAST_JOBS and p not in broken and p[::-1] not in kept)
@@ -115,6 +123,9 @@ def learn_ties(judgements: Sequence[Judgement], fields: Mapping[Field, Variation
     """Values of different messages that vary together. Where a line has copies, which was matched is an accident."""
     old = judgements[0].old
     varying = [field for field, variation in fields.items() if len(set(variation.seen)) > 1 and not variation.is_set]
+    # In a row of statistics, some agree with those of another row by chance.
+    crowded = Counter(field.message for field in varying if fields[field].is_amount)
+    varying = [field for field in varying if crowded[field.message] < _ROW_OF_AMOUNTS or not fields[field].is_amount]
     if len(varying) < 2:
         return []
     once = singles(old.keys_of(old.rows), old.rows)

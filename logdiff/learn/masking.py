@@ -5,13 +5,11 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Mapping, Sequence
 
-from logdiff.judge.lessons import Variation
+from logdiff.judge.lessons import VARIES, Variation
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Field, Span, decode
 from logdiff.mask.moments import DAY, moment
 from logdiff.mask.table import Group, Revision, Table
-
-VARIES = "reruns"  # the rule of a value that is masked because it varies
 
 
 def with_lessons(table: Table, fields: Mapping[Field, Sequence[Variation]]) -> Table:
@@ -34,6 +32,8 @@ def _view(span: Span, value: str, variations: Sequence[Variation]) -> Span:
         return span.kept("kept") if _is_another_date(value, first.seen[0]) else span
     if first.fixed and not (first.alphabet or first.bounds or first.choices):
         return span.kept("kept") if value in first.fixed else span
+    if span.placeholder and span.kind not in AMOUNTS:
+        return span
     if not any(variation.allows(value) for variation in variations):
         return span.kept("kept")
     return (

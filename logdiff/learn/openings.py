@@ -120,9 +120,7 @@ def _candidate_holes(
 def _may_open(cells: Sequence[str], holes: Sequence[int]) -> bool:
     fixed = (cell for n, cell in enumerate(cells) if n not in holes)
     is_word = all((len(cells[n]) > 1 or cells[n].isalnum()) and not OUTCOME_WORD.fullmatch(cells[n]) for n in holes)
-    return is_word and (
-        any(re.search(r"(?<![<A-Z])[A-Za-z]{2}", cell) for cell in fixed) or all(len(cells[n]) > 20 for n in holes)
-    )
+    return is_word and any(re.search(r"(?<![<A-Z])[A-Za-z]{2}", cell) for cell in fixed)
 
 
 def _template(cells: Sequence[str], holes: Sequence[int]) -> tuple[str | None, ...]:

@@ -13,6 +13,7 @@ from logdiff.judge.lessons import Lessons, Variation
 from logdiff.learn import fields, lines, openings
 from logdiff.learn.masking import with_lessons
 from logdiff.learn.runs import UNFINISHED, why_unfit
+from logdiff.learn.tokens import Tokens
 from logdiff.mask.message import Field, decode
 from logdiff.mask.table import Table
 
@@ -39,6 +40,7 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
         nonlocal olds, news
         olds, news = list(map(change, olds)), list(map(change, news))
 
+    revise(Tokens([*olds, *news], config.splitter().forms).completed)
     for index in range(1, len(olds) + bool(news)):
         revise(partial(masked_columns, columns=noisy_columns(olds[0], [*olds, *news][index], config.rules())))
     if len(olds) == 1 and news:

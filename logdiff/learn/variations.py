@@ -18,6 +18,9 @@ from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 _SPREADS = 6
 _WIDEST = log(4)  # and a wide spread says little of what lies beyond it
 _FEW_WORDS = 8
+JITTER = log(1.2)  # a spread that suggests a time
+_STALL = 25
+_TO_THE_MICROSECOND = re.compile(r"0\.0\d{5}").fullmatch
 
 
 def variation_of(values: Sequence[Sequence[str]], before: str) -> Variation:
@@ -36,9 +39,10 @@ def variation_of(values: Sequence[Sequence[str]], before: str) -> Variation:
     units = {quantities.unit(value): value for value in distinct} if len(known) == len(amounts) else {}
     if units and (len(units) == 1 or not any(map(looks_random, distinct))) and not _are_labels(distinct, values):
         is_whole = not any("." in value for value in distinct) and quantities.seconds(every[0]) is None
-        return Variation(
-            (*seen, *list(units.values())[1:]), bounds=widened(min(known), max(known), is_whole), is_whole=is_whole
-        )
+        bounds = widened(min(known), max(known), is_whole)
+        if all(map(_TO_THE_MICROSECOND, distinct)) and min(known) > 0 and log(max(known) / min(known)) > JITTER:
+            bounds = with_stalls(bounds, max(known))
+        return Variation((*seen, *list(units.values())[1:]), bounds=bounds, is_whole=is_whole)
     in_one_run = sum(runs == 1 for runs in Counter(chain.from_iterable(map(set, values))).values())
     if (
         in_one_run * 3 <= len(distinct) * 2 - 1
@@ -79,6 +83,11 @@ def widened(low: float, high: float, is_whole: bool, usual_width: float = 0, lea
     return Range(max(low / factor - slack, min(low, 1) if is_whole else 0), high * factor + slack)
 
 
+def with_stalls(bounds: Range, longest: float) -> Range:
+    """A time that jitters will now and then be far longer, when the machine stalls."""
+    return bounds._replace(high=max(bounds.high, longest * _STALL))
+
+
 def _like(values: frozenset[str]) -> tuple[frozenset[str], range]:
     """The characters and the lengths that tokens like these may have."""
     seen = set("".join(values))
@@ -95,5 +104,5 @@ def _like(values: frozenset[str]) -> tuple[frozenset[str], range]:
             seen.update("+/" if seen & set("+/") else "_-")
     if digits and not (lower or upper):  # a counter of the system's, such as a pid, starts again from time to time
         return frozenset(seen), range(min(shortest, 3), longest + 3)
-    slack = 1 + 2 * (longest - shortest) if shortest < longest else int(digits)
+    slack = 1 + 2 * (longest - shortest) if shortest < longest else int(digits) + longest // 16
     return frozenset(seen), range(max(1, shortest - slack), longest + slack + 1)

@@ -7,6 +7,7 @@ from logdiff.mask.library.fragments import CLOCK, DURATION, MONTH, NUMBER, ZONE
 WILDCARD = "<ANY>"
 
 _PRESENT = r"(?!(?i:none|null|undefined|unknown|missing|0+)\b)"
+_NO_WORD = r"(?!(?=[a-f]*[g-z])(?:[a-z]{0,2}[aeiouy]){2,}+[a-z]{0,2}\b(?!-))"  # lower case, and easy to say
 _DATE = rf"(?:(?:[A-Z][a-z]{{2,8}},? )?(?:\d{{1,4}}[-/. ]?|{MONTH}[-/ ] ?){{2,3}}[T_ :,-]{{1,2}})"
 
 FORMS = {
@@ -20,7 +21,7 @@ FORMS = {
     "<ADDR>": r"(?!0+\b)[0-9a-fA-F]{5,16}",
     "<OFFSET>": r"[0-9a-f]+",
     "<UUID>": r"(?!0{8}-0000)[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}",
-    "<ID>": rf"{_PRESENT}[\w-]{{6,}}",
+    "<ID>": rf"{_PRESENT}{_NO_WORD}[\w-]{{6,}}",
     "<SEED>": r"\d+",
     "<SESSION>": r"[0-9a-f]{8}\.[0-9a-f]+",
     "<PID>": r"[1-9]\d*",

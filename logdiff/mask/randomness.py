@@ -31,8 +31,17 @@ def looks_random(token: str) -> bool:
     return length >= 6 and choppy and spoken * 2 < length and sum(map(str.isalpha, words)) >= 2
 
 
+def is_jumbled(token: str) -> bool:
+    """A high bar, for places in which a name is as likely: both cases, and no word."""
+    words = _WORDS.findall(token)
+    has_a_word = any(len(word) > 4 and word.isalpha() and not is_unspeakable(word.lower()) for word in words)
+    return len(words) * 3 >= len(token) and not (token.islower() or token.isupper() or has_a_word)
+
+
 def differ_by_chance(old: str, new: str) -> bool:
     """Whether both look random, and differ as two draws would. One draw in a few is all digits, or all letters."""
+    if min(len(old), len(new)) > 20 and not re.search(r"\w", old + new):
+        return True  # a row of dots or the like
     if abs(len(old) - len(new)) > 2 + len(old) // 8 or sum(map(str.__ne__, old, new)) < _LEAST_DIFFERING:
         return False
     if (old + new).replace("-", "").isdigit():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from logdiff.mask.library.fragments import IS, SHUFFLE_SEED
-from logdiff.mask.randomness import looks_random, names_content
+from logdiff.mask.randomness import is_jumbled, looks_random, names_content
 from logdiff.mask.rule import Rule, Site, in_group
 
 _HEX = "[0-9a-fA-F]"
@@ -27,6 +27,13 @@ def _is_named_id(site: Site) -> bool:
 
 def _is_random(site: Site) -> bool:
     return looks_random(site.value)
+
+
+def _is_a_tag(site: Site) -> bool:
+    """The names of loggers and threads stand in the same place."""
+    return looks_random(site.value) and (
+        bool(re.fullmatch(r"[0-9a-f]+|\d\d[0-9A-Z]{24}", site.value)) or is_jumbled(site.value)
+    )
 
 
 def _is_nil(text: str) -> bool:
@@ -71,14 +78,14 @@ RULES = in_group(
     ),
     Rule(
         "header-id",
-        r"(?:^|\] ?|[\dZ>] |[A-Z]{4} )\[\K[0-9a-f]{7,32}(?=\])|\b\d\d[0-9A-HJKMNP-TV-Z]{24}\b",
+        r"(?:^|\] ?|[\dZ>] |[A-Z]{4} )\[\K(?:[0-9a-f]{7,32}|[\w-]{10,32})(?=\])|\b\d\d[0-9A-HJKMNP-TV-Z]{24}\b",
         "<ID>",
         "object",
         family="request-id",
-        decide=_is_random,
-        why="A hexadecimal tag in a line's header, and a ULID.",
-        examples={"INFO [9f3ac1d27b] done": "INFO [<ID>] done"},
-        near_misses=["INFO [defaced] done"],
+        decide=_is_a_tag,
+        why="A random tag in a line's header, and a ULID.",
+        examples={"INFO [9f3ac1d27b] done": "INFO [<ID>] done", "INFO [W2jy52lpAagv] done": "INFO [<ID>] done"},
+        near_misses=["INFO [defaced] done", "INFO [S3UploadV2Job] done", "INFO [io-pool-a-ctx] done"],
     ),
     Rule(
         "pod-name",
@@ -104,9 +111,11 @@ RULES = in_group(
 TOKEN = Rule(
     "random-token",
     rf"(?<![\w+-])(?:(?:{_HEX}{{2}}:){{4,}}{_HEX}{{2}}|[0-9a-f]{{2}}/[0-9a-f]{{6,}}"
-    r"|(?=[\w+-]{0,40}?(?:[g-zA-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]|\d[-_+]\w*[a-f]\d))[\w+-]{12,256}+)(?![\w+-])",
+    r"|(?=[\w+-]{0,40}?(?:[g-zA-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]|\d[-_+]\w*[a-f]\d))[\w+-]{12,256}+)(?![\w+-])"
+    r"|^(?=[+*]*+\.)[.+*]{21,}+$",
     kind="plain",
     group="ids",
-    decide=lambda site: ":" in site.value or looks_random(site.value.replace("/", "")),
-    why="Masks nothing. A token that looks random is one value, whatever signs it holds and even without a digit.",
+    decide=lambda site: ":" in site.value or "." in site.value or looks_random(site.value.replace("/", "")),
+    why="Masks nothing. A token that looks random is one value, whatever signs it holds and even without a digit. "
+    "So is a row of dots.",
 )

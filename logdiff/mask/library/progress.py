@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from logdiff.mask.library.fragments import SHUFFLE_SEED
 from logdiff.mask.rule import Rule, Site, in_group
 
 _STOPWATCH = r"(?:[\d:]{5,8}|--:--:--)"
@@ -69,6 +70,26 @@ RULES = in_group(
         why="Which of so many jobs this one was, on line after line.",
         examples={"[1/3] a\n[2/3] b\n[3/3] c": "[<PROGRESS>/3] a\n[<PROGRESS>/3] b\n[<PROGRESS>/3] c"},
         near_misses=["[2/3] retry"],
+    ),
+    Rule(
+        "failure-number",
+        r"^ *\K\d+(?=\) [A-Za-z])",
+        "<PROGRESS>",
+        family="progress-counter",
+        when=SHUFFLE_SEED,
+        why="A runner that shuffles its tests numbers their failures in the order in which it met them.",
+        examples={"Randomized with seed 41\n  2) Failure:": "Randomized with seed <SEED>\n  <PROGRESS>) Failure:"},
+        near_misses=["  2) Failure:"],
+    ),
+    Rule(
+        "test-marks",
+        r"^[.*]++(?=[A-Za-z])",
+        kind="spelling",
+        family="progress-counter",
+        when=SHUFFLE_SEED,
+        why="The dots of the shuffled tests that happened to run before a test printed something.",
+        examples={"Randomized with seed 41\n..cache warm": "Randomized with seed <SEED>\ncache warm"},
+        near_misses=["..cache warm"],
     ),
     Rule(
         "progress-estimate",

@@ -142,7 +142,8 @@ IN_DIGITS = in_group(
     ),
     Rule(
         "epoch",
-        r"(?=\d)(?<![A-Za-z\d]|\d\.)(?:\d{10}(?:\.\d{1,9}|(?:\d{3}){0,3})|\d\.\d{6,}[eE]\+?\d?\d)(?![A-Za-z\d])",
+        r"(?=\d)(?<![A-Za-z\d]|\d\.|[ {(\[=]-)"
+        r"(?:\d{10}(?:\.\d{1,9}|(?:\d{3}){0,3})|\d\.\d{6,}[eE]\+?\d?\d)(?![A-Za-z\d])",
         "<TIMESTAMP>",
         decide=_epoch,
         unless=_is_no_epoch,

@@ -1,0 +1,85 @@
+"""Judge a field of random tokens as a whole.
+
+Rules go by looks, so now and then they miss a token, or cut it at a sign. The other lines of its field show what it is.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from logdiff.mask.message import Field, Layout, Span, decode
+from logdiff.mask.randomness import is_unspeakable, looks_random
+from logdiff.mask.structure import Forms
+from logdiff.mask.table import Group, Revision, Table
+
+_TOKENS = (re.compile(rb"[\w-]{8,}"), re.compile(rb"[\w+/-]{8,}"))
+_TRIES = 4  # for each line
+_ID = "<ID>"
+
+
+class Tokens:
+    def __init__(self, tables: Sequence[Table], forms: Forms) -> None:
+        self._forms = forms
+        self._shared = set(tables[0].messages).intersection(*(table.messages for table in tables[1:]))
+        self._drawn: dict[tuple[Field, int], Span] = {}  # by field and length
+        for message, groups in chain.from_iterable(table.messages.items() for table in tables):
+            for layout in (groups[0].layout, groups[-1].layout):
+                for slot, span in enumerate(layout.values):
+                    if span.rule == "random-token" or (span.placeholder == _ID and span.kind == "object"):
+                        place = Field(message, slot), span.end - span.start
+                        self._drawn[place] = max(self._drawn.get(place, span), span, key=lambda each: each.placeholder)
+                    elif span.kind == "plain" and span.end - span.start >= 8 and looks_random(_text(layout, span)):
+                        self._drawn.setdefault((Field(message, slot), span.end - span.start), span)
+        self._lengths = {length for _, length in self._drawn}
+        self._with_ids = {field.message for (field, _), span in self._drawn.items() if span.placeholder}
+
+    def completed(self, table: Table) -> Table:
+        if not self._drawn:
+            return table
+        groups = list(map(self._joined, table.groups))
+        table = table if groups == list(table.groups) else Table(table.lines, groups, table.fired)
+        return table.revised(self._masked) if self._with_ids else table
+
+    def _joined(self, group: Group) -> Group:
+        """With a token as one value, if that makes it a line of a message that has such tokens."""
+        layout = group.layout
+        if layout.message in self._shared or layout.is_silent:
+            return group
+        for token in list(self._candidates(layout))[:_TRIES]:
+            others = [span for span in layout.spans if span.rule and not _overlap(span, token)]
+            whole = Layout.of(layout.shape, [*others, token], self._forms.of)
+            fields = (Field(whole.message, slot) for slot, span in enumerate(whole.values) if span == token)
+            if any((field, token.end - token.start) in self._drawn for field in fields):
+                return Group(group.lines, whole, group.rows)
+        return group
+
+    def _candidates(self, layout: Layout) -> Iterator[Span]:
+        places = dict.fromkeys(found.span() for pattern in _TOKENS for found in pattern.finditer(layout.shape))
+        for token in (Span(*place) for place in places if place[1] - place[0] in self._lengths):
+            inside = [span for span in layout.spans if _overlap(span, token)]
+            is_whole = any(span.start <= token.start and token.end <= span.end for span in inside)
+            if not is_whole and all(span.placeholder in ("", _ID) for span in inside) and _is_no_name(layout, token):
+                yield token
+
+    def _masked(self, group: Group) -> Iterator[Revision]:
+        layout = group.layout
+        for slot, span in enumerate(layout.values if layout.message in self._with_ids else ()):
+            if span.kind == "plain" and not span.placeholder and span.rule in ("", "random-token"):
+                like = self._drawn.get((Field(layout.message, slot), span.end - span.start))
+                if like and like.placeholder and _is_no_name(layout, span):
+                    yield slot, like._replace(start=span.start, end=span.end)
+
+
+def _is_no_name(layout: Layout, span: Span) -> bool:
+    text = _text(layout, span)
+    return looks_random(text) or is_unspeakable(text) or bool(re.match(r"0+[-_][a-z]", text))
+
+
+def _text(layout: Layout, span: Span) -> str:
+    return decode(layout.shape[span.start : span.end])
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
