@@ -28,15 +28,20 @@ def compare_logs(
     baselines: Sequence[Log] = (),
     view: View | None = None,
     reruns: Sequence[Log] = (),
+    *,
+    skims: bool = True,
 ) -> Report:
-    """`baselines` are more runs of the old code, and `reruns` more of the new."""
+    """`baselines` are more runs of the old code, and `reruns` more of the new.
+
+    The skim changes no verdict, but the lines that it sets aside can have a say in how findings are grouped and ranked.
+    """
     view, config = view or View(), with_golden_rules(config, old)
     if config.by == "message" and not golden.is_golden(old.sample(1, 100)):  # a golden file pins every line
         from logdiff.traffic.compare import compare_by_message
 
         return compare_by_message([old, *baselines], [new, *reruns], config, view)
     logs = [old, *baselines, new, *reruns]
-    if (excerpts := _skimmed(logs, config, view)) is not None:
+    if skims and (excerpts := _skimmed(logs, config, view)) is not None:
         evidence = weigh(list(map(config.splitter().split, excerpts)), 1 + len(baselines), config)
         if evidence.is_local:
             return explain(evidence, view, is_one_file=_is_one_file(old, new))

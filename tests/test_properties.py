@@ -168,3 +168,14 @@ def test_a_bounded_alignment_invents_no_match(seed, monkeypatch):
     assert len(olds) > 200
     assert all(old[i] == new[j] for i, j in zip(olds, news, strict=True))
     assert all(side == sorted(set(side)) for side in (olds, news))
+
+
+@pytest.mark.parametrize(
+    "pattern", [r"\[(\w+)\]", r"\b[0-9a-f]{6}", r"\d{2,4}", r" 1\d+", r"[1-4]+", r"(\d)\1", r"(?P<d>\d)(?P=d)", r"\x31"]
+)
+def test_reading_like_lines_once_changes_nothing_that_a_rule_masks(pattern, monkeypatch):
+    logs = [case / "base1.log" for case in CASES[::6]]
+    quick = [logdiff.normalize(log, rule=[{"pattern": pattern}]) for log in logs]
+    monkeypatch.setattr("logdiff.mask.patterns.tells_digits_apart", lambda rule: True)
+    assert quick == [logdiff.normalize(log, rule=[{"pattern": pattern}]) for log in logs]
+    assert any("<MASKED>" in text for text in quick)

@@ -61,10 +61,10 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerp
 
 
 def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] | None:
-    """By the start of the logs. None if they do not agree even there."""
-    starts = [log.sample(1, BLOCK_BYTES // 4) for log in logs]
-    forms = [form for form in FORMS if form.rule in rules and any(map(compiled(form.pattern).search, starts))]
-    first, *others = (Glance(Log("", start), forms, Task()).keys for start in starts)
+    """By the two ends of the logs. None if they agree at neither."""
+    samples = [log.sample(2, BLOCK_BYTES // 8) for log in logs]
+    forms = [form for form in FORMS if form.rule in rules and any(map(compiled(form.pattern).search, samples))]
+    first, *others = (Glance(Log("", sample), forms, Task()).keys for sample in samples)
     steps = set(pairwise(first))
     return forms if all(len(steps.intersection(pairwise(other))) * 4 >= len(steps) for other in others) else None
 

@@ -44,9 +44,6 @@ class Evidence(NamedTuple):
         """Whether lines that were set aside, as all runs agree in them, would have had no say."""
         unrevised = self.study.olds[0] is self.old and self.study.news[0] is self.news[0]
         steady = not any(each.differences for each in self.study.judgements) and not self.study.remarks
-        # Changes to a golden file are accepted by their rank, in which the whole log has a say.
-        if self.old.lines.golden and any(self.differences):
-            return False
         return unrevised and steady and all(each.is_local for each in (*self.judgements, *self.study.judgements))
 
 

@@ -68,7 +68,7 @@ def other_lines(group: Sequence[Finding]) -> list[str]:
 
 def headline(groups: Sequence[Sequence[Finding]]) -> str:
     counts = [len(files_of(group)) for group in groups]
-    if len(counts) > _COUNTS_IN_HEADLINE:
+    if len(counts) > _COUNTS_IN_HEADLINE or max(counts) == 1:
         counts = [len(files_of(finding for group in groups for finding in group))]
     others = ", ".join(f"in {number:,}" for number in counts[:-1]) + " and " * (len(counts) > 1)
     return f"{count(len(groups), 'distinct change')}, {others}in {count(counts[-1], 'golden file')}"

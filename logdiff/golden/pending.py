@@ -51,7 +51,8 @@ class Pending:
 
     def _compare(self) -> None:
         self._golden = open_golden(self._kept.golden)
-        self.report = compare_logs(self._golden, self._log, self._config) if self._golden else None
+        # An update picks changes by their rank in the whole logs.
+        self.report = compare_logs(self._golden, self._log, self._config, skims=False) if self._golden else None
         if self.report:
             self._all = findings(self.name, self.report)
         else:

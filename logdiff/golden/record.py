@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from logdiff.config import Config
@@ -13,7 +13,7 @@ from logdiff.mask.masking import AMOUNTS, distance, precision
 from logdiff.mask.message import Span, decode
 from logdiff.mask.rule import Rule
 from logdiff.mask.split import Excerpt
-from logdiff.mask.table import Table
+from logdiff.mask.table import Group, Table
 from logdiff.read.log import Log
 
 
@@ -73,7 +73,12 @@ def merged(held: Sequence[Rule], learned: Sequence[Rule]) -> list[Rule]:
 def drafts(table: Table, config: Config) -> dict[int, Draft]:
     """By row, without the dropped ones."""
     syntax = golden.Syntax(config.rules())
-    return {row: _draft(table, row, syntax) for row in range(len(table)) if not table.layout(row).dropped}
+    found: dict[int, Draft] = {}
+    for group in table.groups:
+        if not group.layout.dropped:
+            columns = list(_columns(table, group, syntax))
+            found.update(zip(group.rows, map(list, zip(*columns, strict=True)), strict=True))
+    return dict(sorted(found.items()))
 
 
 def finish(line: Draft, tag: Callable[[Id], str]) -> str:
@@ -87,30 +92,48 @@ def assemble(rules: Sequence[Rule], lines: Iterable[str]) -> str:
     return "\n".join([golden.HEADER, *(golden.LESSON + inline(rule) for rule in rules), *gap, body]).rstrip("\n") + "\n"
 
 
-def _draft(table: Table, row: int, syntax: golden.Syntax) -> Draft:
-    line, text, done = table.lines.line(row), "", 0
-    draft: Draft = []
-    for span in table.layout(row).spans:
-        away = distance(table, row, span) if span.kind in ("time", "date") and not span.placeholder else None
-        if span.placeholder or span.kind == "spelling" or away is not None:
-            text += decode(line[done : span.start if away is None else span.end])
+def _columns(table: Table, group: Group, syntax: golden.Syntax) -> Iterator[Sequence[str | Id]]:
+    """The parts of a group's drafts: the log's own text, and between it what stands for each value."""
+    pieces: list[Sequence[bytes]] = []
+    done = 0
+    for span in group.layout.spans:
+        is_a_kept_time = span.kind in ("time", "date") and not span.placeholder
+        if span.placeholder or span.kind == "spelling" or is_a_kept_time:
+            pieces.append(group.column(Span(done, span.end if is_a_kept_time else span.start)))
             done = span.end
             if span.kind == "spelling":
-                text += span.placeholder
+                pieces.append([span.placeholder.encode()] * len(group.rows))
+                continue
+            yield _escaped(pieces, syntax)
+            pieces = []
+            if is_a_kept_time:
+                distances = (distance(table, row, span) for row in group.rows)
+                yield ["" if away is None else f"‹{away:+.0f}s›" for away in distances]
             else:
-                draft += [
-                    syntax.escaped(text),
-                    *([f"‹{away:+.0f}s›"] if away is not None else _stand_in(span, table.value(row, span))),
-                ]
-                text = ""
-    return [*draft, syntax.escaped(text + decode(line[done:]))]
+                yield from _stand_ins(group, span)
+    yield _escaped([*pieces, group.column(Span(done, len(group.layout.shape)))], syntax)
 
 
-def _stand_in(span: Span, value: str) -> Draft:
-    if span.rule == golden.RULE:
-        return [value]
+def _escaped(pieces: Sequence[Sequence[bytes]], syntax: golden.Syntax) -> list[str]:
+    texts = list(map(decode, map(b"".join, zip(*pieces, strict=True))))
+    # The texts differ only in digits, which count only in the name of a placeholder.
+    is_plain = "<" not in texts[0] and syntax.escaped(texts[0]) == texts[0]
+    return texts if is_plain else list(map(syntax.escaped, texts))
+
+
+def _stand_ins(group: Group, span: Span) -> Iterator[Sequence[str | Id]]:
     before, sign, name = span.placeholder.partition("<")
-    if span.kind in ("object", "thread", "label"):
-        return [before, Id(sign + name, value.strip(), span.kind != "object")]
-    tag = span.note or (precision(value.strip()) if span.kind in AMOUNTS else "")
-    return [span.placeholder.removesuffix(">") + tag + ">" if tag else span.placeholder]
+    values = group.column(span)
+    if span.rule == golden.RULE:
+        yield list(map(decode, values))
+    elif span.kind in ("object", "thread", "label"):
+        yield [before] * len(values)
+        yield [Id(sign + name, decode(value).strip(), span.kind != "object") for value in values]
+    elif span.kind in AMOUNTS and not span.note:
+        yield [_tagged(span.placeholder, precision(decode(value).strip())) for value in values]
+    else:
+        yield [_tagged(span.placeholder, span.note)] * len(values)
+
+
+def _tagged(placeholder: str, tag: str) -> str:
+    return f"{placeholder.removesuffix('>')}{tag}>" if tag else placeholder

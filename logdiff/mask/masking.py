@@ -104,6 +104,7 @@ def _as_zero(span: Span, value: bytes) -> Span:
     return span._replace(note=DECIMAL_ZERO if b"." in value and span.placeholder != "<RATE>" else ZERO)
 
 
+@lru_cache(16384)
 def precision(value: str) -> str:
     """The tag of a measurement that rounding could not turn into a zero: any, or one with decimals too."""
     if not quantities.has_decimals(value):

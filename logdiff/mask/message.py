@@ -36,6 +36,9 @@ class Span(NamedTuple):
     placeholder: str = ""  # what stands for the value, if it is masked
     note: str = ""  # what still counts of a masked value: that it is zero, or its year
 
+    def overlaps(self, others: Iterable[Span]) -> bool:
+        return any(self.start < other.end and other.start < self.end for other in others)
+
     def kept(self, kind: Kind | None = None) -> Span:
         return self._replace(kind=kind or self.kind, placeholder="", note="")
 

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 SECONDS_PER_LINE = 2
 
+_ANY_DIGIT_OR_COUNT = re.compile(r"(?<![\\-])(?:0-9(?=[^\[\]]*\])|\{\d*,?\d*\}(?![^\[\]]*\]))")
+_NAMES_A_DIGIT = re.compile(r"\d|\\[gNLpP]|\(\?P=")  # as itself, by its name or by an earlier group
+
 
 def matching_lines(rule: Rule, lines: Sequence[str]) -> list[int]:
     search = partial(compiled(rule).search, timeout=SECONDS_PER_LINE)
@@ -48,6 +51,11 @@ def byte_spans(rule: Rule, line: str) -> list[tuple[int, int]]:
 
 def compiled(rule: Rule) -> regex.Pattern[str]:
     return _compiled(rule.pattern, sees_placeholders(rule))
+
+
+def tells_digits_apart(rule: Rule) -> bool:
+    """Whether the rule might treat two lines differently that differ only in their digits."""
+    return bool(_NAMES_A_DIGIT.search(_ANY_DIGIT_OR_COUNT.sub("", rule.pattern + rule.until)))
 
 
 def sees_placeholders(rule: Rule) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from array import array
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from io import BytesIO
 from itertools import accumulate
 from typing import Any, NamedTuple
 
+from logdiff.mask.message import Span
 from logdiff.pcre import compiled
 
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
@@ -25,6 +27,11 @@ class Shapes(NamedTuple):
 
 def without_digits(line: bytes) -> bytes:
     return line.translate(_ZEROS)
+
+
+def cuts_hexadecimal(spans: Iterable[Span], line: bytes) -> bool:
+    """Whether a span may end inside such a number. Then the shape needs the number's own letters."""
+    return any(re.fullmatch(rb"[\da-f-]{2}", line[at - 1 : at + 1]) for span in spans for at in span[:2] if at)
 
 
 def find_shapes(text: bytes) -> Shapes:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import NamedTuple
 
 from logdiff.mask import excerpts, frames, golden, tables, user_rules
@@ -14,10 +15,12 @@ from logdiff.mask.library.ci import WRAPPING
 from logdiff.mask.masking import masked
 from logdiff.mask.message import Layout, Span, decode
 from logdiff.mask.rule import USER, Rule
-from logdiff.mask.shapes import find_shapes, without_digits
+from logdiff.mask.shapes import Shapes, cuts_hexadecimal, find_shapes, without_digits
 from logdiff.mask.spans import Unwrapped
 from logdiff.mask.structure import Forms
-from logdiff.mask.table import Group, Lines, Rows, Table, gathered
+from logdiff.mask.table import Group, Lines, Rows, Table, gathered, scatter
+from logdiff.mask.user_rules import Own
+from logdiff.pcre import compiled
 from logdiff.read.log import Log
 from logdiff.redact import Redacted, redact
 
@@ -64,7 +67,7 @@ class Splitter(NamedTuple):
         originals = user_rules.Originals(lines.text, self.rules)
         dropped = originals.dropped() | dict.fromkeys(secrets.dropped, "private-key")
         dropped |= dict.fromkeys(range(len(header)), golden.RULE)
-        drafts = _Drafts(lines, shapes.distinct, shapes.of_row, originals.spans(), self.rules)
+        drafts = _Drafts(lines, shapes, _with_exact_rules(lines, originals.spans(), self.rules), self.rules)
         table = masked(Table(lines, drafts.groups(dropped, self.forms), secrets.fired), self.rules)
         return self.relaid(table, user_rules.varying(table, self.rules))
 
@@ -78,12 +81,9 @@ class Splitter(NamedTuple):
                 groups.append(group)
                 continue
             layout = group.layout
-            variants = (
-                (without_digits(lines.line(row)), tuple(more[row])) if row in more else (layout.shape, ())
-                for row in group.rows
-            )
+            variants = (_variant(layout, lines.line(row), more.get(row, ())) for row in group.rows)
             for (shape, spans), rows in gathered(variants, group.rows).items():
-                kept = [span for span in layout.spans if span.rule and not _overlaps(span, spans)]
+                kept = [span for span in layout.spans if span.rule and not span.overlaps(spans)]
                 groups.append(Group(lines, Layout.of(shape, [*kept, *spans], self.forms.of, layout.dropped), rows))
         return Table(lines, groups, table.fired)
 
@@ -91,19 +91,13 @@ class Splitter(NamedTuple):
 class _Drafts:
     """The distinct shapes with the spans that rules find in them. A row with spans of its own counts as distinct."""
 
-    def __init__(
-        self,
-        lines: Lines,
-        shapes: list[bytes],
-        of_row: Sequence[int],
-        own: Mapping[int, Sequence[Span]],
-        rules: Sequence[Rule],
-    ) -> None:
-        self.lines, self.rules, self.shapes, self.of_row = lines, rules, list(shapes), list(of_row)
+    def __init__(self, lines: Lines, shapes: Shapes, own: Sequence[Own], rules: Sequence[Rule]) -> None:
+        self.lines, self.rules, self.shapes, self.of_row = lines, rules, list(shapes.distinct), list(shapes.of_row)
         variants: dict[tuple[bytes, tuple[Span, ...]], int] = {}
-        for row, spans in own.items():
-            variant = without_digits(lines.line(row)), tuple(spans)
-            self.of_row[row] = variants.setdefault(variant, len(shapes) + len(variants))
+        for rows, spans, needs_letters in own:
+            shape = without_digits(lines.line(rows[0])) if needs_letters else self.shapes[shapes.of_row[rows[0]]]
+            variant = shape, tuple(spans)
+            scatter(self.of_row, rows, repeat(variants.setdefault(variant, len(self.shapes) + len(variants))))
         self.shapes += (shape for shape, _ in variants)
         self.rows = {index: array("I", rows) for index, rows in gathered(self.of_row, count()).items()}
         self.unwrapped = Unwrapped(self.shapes, rules)
@@ -112,7 +106,7 @@ class _Drafts:
             syntax = golden.Syntax(rules)
             for index, body in enumerate(self.unwrapped.sheet.lines):
                 placeholders = list(syntax.spans(body))
-                taken[index] = placeholders + [s for s in taken.get(index, ()) if not _overlaps(s, placeholders)]
+                taken[index] = placeholders + [s for s in taken.get(index, ()) if not s.overlaps(placeholders)]
         on_shapes = [
             rule
             for rule in rules
@@ -135,7 +129,7 @@ class _Drafts:
             if special and not special.isdisjoint(rows):
                 variants = gathered(((tuple(more.get(row, ())), dropped.get(row, "")) for row in rows), rows)
             for (late, rule), part in variants.items():
-                spans = [] if drops else found + [span for span in late if not _overlaps(span, found)]
+                spans = [] if drops else found + [span for span in late if not span.overlaps(found)]
                 if pads and spans:
                     spans += _padding(self.unwrapped.sheet.lines[index], spans)
                 spans = self.unwrapped.in_whole_line(index, spans)
@@ -163,13 +157,24 @@ class _Drafts:
                     continue
                 start, end = (len(context.shapes[row][:at].encode()) for at in (start, end))
                 span = Span(start, end, kind or rule.kind, rule.name, "  " if kind == "spelling" else rule.placeholder)
-                if not _overlaps(span, more.setdefault(row, [])):
+                if not span.overlaps(more.setdefault(row, [])):
                     more[row].append(span)
         return more
 
 
-def _overlaps(span: Span, others: Sequence[Span]) -> bool:
-    return any(span.start < other.end and other.start < span.end for other in others)
+def _variant(layout: Layout, line: bytes, more: Sequence[Span]) -> tuple[bytes, tuple[Span, ...]]:
+    return without_digits(line) if cuts_hexadecimal(more, line) else layout.shape, tuple(more)
+
+
+def _with_exact_rules(lines: Lines, own: Sequence[Own], rules: Sequence[Rule]) -> list[Own]:
+    """Some built-in rules must see the real digits. The few rows that they match are read by themselves."""
+    exact = [rule for rule in rules if rule.exact]
+    matches = (match for rule in exact for match in compiled(rule.pattern).finditer(lines.text))
+    rows = sorted({bisect_right(lines.starts, match.start()) - 1 for match in matches})
+    spans = {row: each.spans for each in own for row in each.rows} if rows else {}
+    taken = {index: spans[row] for index, row in enumerate(rows) if row in spans}
+    found = Unwrapped(list(map(lines.line, rows)), rules).sheet.find(exact, taken) if rows else {}
+    return [*own, *(Own([rows[index]], spans, index in taken) for index, spans in found.items())]
 
 
 def _padding(body: bytes, spans: Sequence[Span]) -> list[Span]:
@@ -179,4 +184,4 @@ def _padding(body: bytes, spans: Sequence[Span]) -> list[Span]:
     values = [span for span in spans if span.placeholder and span.kind != "spelling"]
     starts, ends = {span.start for span in values}, {span.end for span in values if span.start}
     runs = (Span(*run.span(), "spelling", "padding", " ") for run in re.finditer(rb"(?<=[^ ])  +", body))
-    return [run for run in runs if (run.end in starts or run.start in ends) and not _overlaps(run, spans)]
+    return [run for run in runs if (run.end in starts or run.start in ends) and not run.overlaps(spans)]
