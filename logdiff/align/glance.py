@@ -17,7 +17,8 @@ from logdiff.align.forms import CLOCK, ID_MARK, Form
 from logdiff.mask.moments import LONG_PAUSE_SECONDS, Moment, moment, pauses
 from logdiff.pcre import compiled
 from logdiff.read.log import Log
-from logdiff.redact import SIGN, redact
+from logdiff.redact import redact
+from logdiff.redact.signs import LINES_BELOW, signed_lines
 
 
 class Task(NamedTuple):
@@ -61,12 +62,14 @@ class Glance:
         return list(map(xxh3_64_intdigest, BytesIO(self._without_ids(text, first))))
 
     def _suspects_in(self, text: bytes, first: int) -> Iterator[bytes]:
-        """Each line with a sign of a secret, and the next one, which may open the next block."""
-        if self.suspects[-1:] == [first - 1]:
-            yield _line_at(text, 0)
-        for index, at in _lines_with(SIGN, text, first):
-            self.suspects.append(index)
-            yield from (_line_at(text, at), _line_at(text, text.find(b"\n", at) + 1))
+        """Each line with a sign of a secret, and the next few, which may open the next block."""
+        if self.suspects and self.suspects[-1] + LINES_BELOW >= first:
+            yield _lines_from(text, 0)
+        done = 0
+        for start in signed_lines(text):
+            first, done = first + text.count(b"\n", done, start), start
+            self.suspects.append(first)
+            yield _lines_from(text, start)
 
     def _without_ids(self, text: bytes, first: int) -> bytes:
         """Each id gives way to how many lines back it was first seen."""
@@ -96,6 +99,10 @@ def _lines_with(pattern: str, text: bytes, first: int) -> Iterator[tuple[int, in
 
 def _line_at(text: bytes, at: int) -> bytes:
     return text[text.rfind(b"\n", 0, at) + 1 : text.find(b"\n", at) + 1]
+
+
+def _lines_from(text: bytes, start: int) -> bytes:
+    return bytes(compiled(rf"(?:.*+\n){{0,{LINES_BELOW + 1}}}").match(text, start)[0])
 
 
 def _around_pauses(carried: bytes, text: bytes, first: int) -> list[int]:

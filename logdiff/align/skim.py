@@ -23,6 +23,7 @@ from logdiff.mask.split import Excerpt
 from logdiff.mask.table import scatter
 from logdiff.pcre import compiled
 from logdiff.read.log import BLOCK_BYTES, Log
+from logdiff.redact.signs import LINES_BELOW
 from logdiff.report import View
 
 _MARGIN = 4
@@ -79,12 +80,13 @@ def _unsearched(first: Glance, last: Glance, runs: Sequence[Run]) -> Iterator[in
     """The lines that lie after the first log's share of that search, and before the last log's."""
     start = last.searched.start if last.searched else len(last.keys)
     for i, j, length in runs:
-        yield from range(max(i, first.searched.stop - 1), i + min(length, start + 1 - j))
+        yield from range(max(i, first.searched.stop - LINES_BELOW), i + min(length, start + LINES_BELOW - j))
 
 
 def _suspects(glance: Glance) -> list[int]:
     """The lines with a sign of a secret that another line may repeat, and the next ones."""
-    return sorted({index + step for index in glance.suspects for step in (0, 1)} - {len(glance.keys)})
+    indexes = {index + step for index in glance.suspects for step in range(LINES_BELOW + 1)}
+    return sorted(index for index in indexes if index < len(glance.keys))
 
 
 def _origins(glance: Glance, kept: bytearray) -> Iterator[int]:

@@ -1,16 +1,15 @@
 """Take the secrets out of a text, and leave every line in its place."""
 
 # Annotations are not postponed here, as NamedTuple takes a millisecond to compile them.
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from logdiff.pcre import compiled
-from logdiff.redact.signs import SIGN
+from logdiff.redact.signs import signed_lines
 
 if TYPE_CHECKING:
     from logdiff.redact.finders import FINDERS, Finder
 
-__all__ = ["FINDERS", "SIGN", "Finder", "Redacted", "redact"]
+__all__ = ["FINDERS", "Finder", "Redacted", "redact"]
 
 _MOST_PASSES = 4
 
@@ -26,31 +25,22 @@ def redact(text: bytes, disabled: Collection[str] = (), more: Iterable[tuple[int
     """`disabled` holds names of finders, or "secrets" for all. `more` holds spans that are known to be secret."""
     if "secrets" in disabled:
         return _once(text, [], disabled, list(more))
-    first = last = _once(text, list(_lines_with_a_sign(text)), disabled, list(more))
+    first = last = _once(text, signed_lines(text), disabled, list(more))
     # On a garbled line, a placeholder can bring more into a name's reach. A stored log must not change when reread.
     for _ in range(_MOST_PASSES):
         if last.text is text:
             break
         text = last.text
-        last = _once(text, list(_lines_with_a_sign(text)), disabled, [])
+        last = _once(text, signed_lines(text), disabled, [])
     return first._replace(text=last.text, dropped=last.dropped)
 
 
-def _once(
-    text: bytes, lines: list[tuple[int, int]], disabled: Collection[str], more: list[tuple[int, int]]
-) -> Redacted:
+def _once(text: bytes, lines: list[int], disabled: Collection[str], more: list[tuple[int, int]]) -> Redacted:
     if not lines and not more:
         return Redacted(text, frozenset(), {}, frozenset())
     from logdiff.redact.replace import without_secrets
 
     return without_secrets(text, lines, disabled, more)
-
-
-def _lines_with_a_sign(text: bytes) -> Iterator[tuple[int, int]]:
-    end = 0
-    while sign := compiled(SIGN).search(text, end):
-        end = text.find(b"\n", sign.start()) % (len(text) + 1)  # the last line may lack its line feed
-        yield text.rfind(b"\n", 0, sign.start()) + 1, end
 
 
 def __getattr__(name: str) -> object:

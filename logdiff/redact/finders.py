@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from logdiff.redact import headers, keys, named
+from logdiff.redact import headers, keys, named, nearby
 from logdiff.redact.looks import MASKED, Look, look
 from logdiff.redact.names import NAME
 from logdiff.redact.signs import TOKENS
-from logdiff.redact.values import Span, secrets_at
+from logdiff.redact.values import ARGUMENT_GAP, IS, Span, secrets_at
 
 _TOKEN = "|".join(rf"\Q{start}\E{rest}" for starts, rest in TOKENS.items() for start in starts.split())
 _WEBHOOKS = r"hooks\.slack\.com/services/\K[\w/]{16,}+|(?:/api/webhooks/\d++/|/bot\d{6,}+:)\K[\w-]{16,}+"
@@ -21,30 +21,30 @@ _URL = (
     r"|%3A%2F%2F[\w.-]{0,128}+%3A\K[^\s&]{1,256}?(?=%40)"
 )
 
-_GAP = r"""(?: ++|["'], ?(?=["']))"""  # between two arguments, in a shell or in a list
 _USER = r"""["']?[^\s:%"']{1,128}+"""
 _NEXT_COMMAND = r" (?:&&|\|\|?) (*PRUNE)(*FAIL)"
 # Commands, and the option that takes a password. A new command needs its sign in signs.py too.
 _OPTIONS = {
-    r"curl": rf"(?:-u|--(?:proxy-)?user)(?:{_GAP}|=)?{_USER}:",
+    r"curl": rf"(?:-u|--(?:proxy-)?user)(?:{ARGUMENT_GAP}|=)?{_USER}:",
     r"mysql\w*|mariadb": r"-p(?! )",
-    r"sshpass|login|mongo\w*": rf"-p{_GAP}",
-    r"redis-cli": rf"-a{_GAP}",
-    r"sqlcmd|bcp|mosquitto_[ps]ub|unzip|ipmitool": rf"-P{_GAP}",
-    r"ldap[a-z]+": rf"-w{_GAP}",
-    r"openssl|nuget": rf"-k{_GAP}",
-    r"smbclient": rf"-U{_GAP}?{_USER}%",
-    r"signtool": rf"/p{_GAP}",
+    r"sshpass|login|mongo\w*": rf"-p{ARGUMENT_GAP}",
+    r"redis-cli": rf"-a{ARGUMENT_GAP}",
+    r"sqlcmd|bcp|mosquitto_[ps]ub|unzip|ipmitool": rf"-P{ARGUMENT_GAP}",
+    r"ldap[a-z]+": rf"-w{ARGUMENT_GAP}",
+    r"openssl|nuget": rf"-k{ARGUMENT_GAP}",
+    r"smbclient": rf"-U{ARGUMENT_GAP}?{_USER}%",
+    r"signtool": rf"/p{ARGUMENT_GAP}",
 }
 _ARGUMENT = "|".join(
     [
         *(rf"\b(?:{command})\b.{{0,400}}?(?:{_NEXT_COMMAND}|[ \"']{option})" for command, option in _OPTIONS.items()),
-        r"-(?:store|key)pass |-pass(?:in|out)? pass:|login \S++ password |::add-mask::",
-        r"(?i:identified (?:with \w++ )?by (?!password ))(?=['\"]|\S*\d)",
+        r"-(?:store|key)pass |-pass(?:in|out)? pass:|login \S++ password |::add-mask::|To-SecureString (?:-String )?",
+        r"(?i:identified (?:with \w++ )?by (?!password ))(?=['\"]|\S*\d)|IDENTIFIED BY (?!PASSWORD |RANDOM )",
         r"\becho (?:-n )?(?=\S++ ?\|.{0,200}?(?:--password-stdin|--with-token|chpasswd))",
     ]
 )
-_MAYBE_ARGUMENT = rf"""(?<=[ "'])-[pP]{_GAP}?(?![^\s/=]{{0,256}}+(?:/|=\w))|\b(?:vault|cargo) login |\.login="""
+_TRANSLATED = rf"(?i:kennwort|senha|contrase(?:ñ|n)a|mot de passe|(?:П|п)ароль|密码|密碼|パスワード){IS}"
+_AFTER_USER = rf"""[ "']-[uU]{ARGUMENT_GAP}\S{{1,128}}? ["']?-[pP]{ARGUMENT_GAP}(?!\w++=)"""
 _DSN = r"jdbc:oracle:\w++:\w++/\K[^\s@\"']++(?=@)|:\K[^\s:@]{1,128}+(?=@(?:tcp|unix)\()"
 
 # Examples are joined here so that no file holds something that looks like a real credential.
@@ -56,8 +56,8 @@ def _argument(text: bytes, start: int, end: int) -> list[Span]:
     return secrets_at(text, end, Look.ANY)
 
 
-def _random_argument(text: bytes, start: int, end: int) -> list[Span]:
-    return secrets_at(text, end, Look.RANDOM)
+def _mixed_argument(text: bytes, start: int, end: int) -> list[Span]:
+    return secrets_at(text, end, Look.MIXED)
 
 
 def _whole(text: bytes, start: int, end: int) -> list[Span]:
@@ -122,14 +122,14 @@ FINDERS: Sequence[Finder] = (
         "The password in a URL.",
         {"postgres://app:" + "a1B2" + "@db/shop": "postgres://app:<SECRET>@db/shop"},
         ["https://example.com:8443/users/@me"],
-        {_URL: _whole},
+        {_URL: _whole, nearby.BEFORE_HOST: nearby.random},
     ),
     Finder(
         "argument-secret",
-        "A password that is known by where it stands: curl, mysql, docker login, keytool, SQL, .netrc and DSNs.",
+        "A password that is known by where it stands, as in curl, mysql, SQL and DSNs, or a command's random argument.",
         {"curl -u admin:" + "a1B2" + " localhost": "curl -u admin:<SECRET> localhost"},
         ["docker run -p 8080:80 web", "mkdir -p build"],
-        {_ARGUMENT: _argument, _MAYBE_ARGUMENT: _random_argument, _DSN: _whole},
+        {_ARGUMENT: _argument, _AFTER_USER: _mixed_argument, _DSN: _whole, nearby.ARGUMENT: nearby.random},
     ),
     Finder(
         "named-secret",
@@ -139,14 +139,14 @@ FINDERS: Sequence[Finder] = (
             f'{{"api_key": "{_FILLER}"}}': '{"api_key": "<SECRET>"}',
         },
         ["login password=None", 'password=""', "tokens=4096", "unexpected token: else", "bad password: too short"],
-        {NAME + r"(?!\W{0,4}<SECRET>)": named.named},
+        {NAME + r"(?!\W{0,4}<SECRET>)": named.named, _TRANSLATED: _argument, nearby.SETTING: nearby.random},
     ),
     Finder(
         "secret-below-its-name",
         "A value on the line after its name, as in YAML and in the lists that Kubernetes and AWS print.",
         {"- name: DB_PASSWORD\n  value: " + "a1B2": "- name: DB_PASSWORD\n  value: <SECRET>"},
         ["- name: DB_HOST\n  value: primary", "- name: DB_PASSWORD\n  value: null", "name: token\nvalue: else"],
-        {NAME + r"(?=\W{0,8}$| [\w ]{1,60}+:$)": named.below},
+        {NAME + r"(?=\W{0,8}$| [^\n:]{1,120}+:$)": named.below},
     ),
     ECHO,
 )

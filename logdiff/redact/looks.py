@@ -32,6 +32,7 @@ _SPOKEN = (
     r"(?:[A-Z]|(?<![A-Za-z]))(?=[a-z]*[aeiouy]|(?<=[AEIOU]))(?![a-z]*[^\W\dA-Zaeiouy]{4})[a-z]{2,}+(?<=[A-Za-z]{3})"
 )
 _NUMBER = r"(?:0x)?(?:[\da-f]+|[\dA-F]+)|(?:\d++[A-Za-z]{0,2}+)(?:\d{2,}+[A-Za-z]{0,2}+)++"
+_BASE64 = r"(?=(?:.*?(?:[a-z][A-Z]|[A-Z]{2}[a-z]|\d[A-Z][a-z]?\d)){2})(?!.*?[a-z]{6}|/[a-z]++/)[\w+/-]{12,64}=*"
 _STRONG_PASSWORD = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.*[!@#$%^&*])[^\s./=]{8,64}"
 
 
@@ -75,6 +76,8 @@ def is_plain(value: bytes) -> bool:
 
 def _is_random(value: bytes) -> bool:
     """Whether cases and digits take turns in it, and spell fewer words than they do in an identifier."""
+    if compiled(_BASE64).fullmatch(value):  # whose signs would cut it into pieces too short to judge
+        value = value.translate(None, b"-_/")
     for run in compiled(r"[A-Za-z0-9+]{10,64}").findall(value):
         pieces = compiled(r"[A-Z]?[a-z]+|[A-Z]+|\d+").subn(b"", run)[1]
         unspoken = len(compiled(_SPOKEN).sub(b"", run))

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from logdiff.pcre import compiled
-from logdiff.redact.looks import MASKED, Look, is_plain, look
+from logdiff.redact import nearby
+from logdiff.redact.looks import Look, is_plain, look
 from logdiff.redact.names import least_look
 from logdiff.redact.values import IS, PAIRED, QUOTE, Span, line_at, lines_after, secrets_at
 
@@ -25,19 +26,33 @@ _HOLDS = "|".join(
 
 # The same in prose, tables and command lines.
 _FOR_WHOM = r"(?: for(?: \S{1,64}?){1,2}?(?::(?= )|(?= is )))"
-_BESIDE = rf"{_FOR_WHOM}?(?: (?:is|was|has been|set|changed|to):?){{0,3}}(?:[ \t|]{{1,80}}+|\.++(?= )|->|│){{1,4}}+"
+_VERBS = r"(?: (?:is|was|has been|set|changed|to|generated|provided|used):?){0,3}"
+_BESIDE = rf"{_VERBS}{_FOR_WHOM}?{_VERBS}(?:[ \t|]{{1,80}}+|\.{{3,80}}+|\.++(?= )|->|│){{1,4}}+"
 _PROSE = r"(?<=: )[A-Za-z][a-z]*+ [a-z]++(?![\w=:])|(?<=\S= )[\w.-]++=[^=\s]"
 _PASS_AS_RESULT = r"PASS:? "
+_PASS_AS_STEP = (
+    r"(?i:(?:first|second|next|last|current|render|opt|llvm|compiler|running)[-_.]?pass\b)"
+    r"""|[-Pp]*+ass[\\"':= ]{1,6}+(?:[A-Za-z][a-z._-]*+(?:2(?=[A-Za-z]{2}))?+)++\d?+(?![\w!@#$%^&*])"""
+)
+_AFTER_USER = r"""(?<=(?i:user|username|login|email)[\\"']{0,2}[=:] ?\S{1,64}[ &,;][\\"']{0,2})(?i:pass)\b"""
+_ROUTE = r"(?<=/)(?:login|auth)[ \"]"
 _ANOTHER_FIELD = r"[\w.-]{1,64}+(?:=[^=\s]|:(?!\S)|\()|[\w./-]{1,128}+:\d"
 _NO_ARGUMENT = r" ++(?:-|(?:is|was|has|or|and|for|must|to|option|flag) )|\W{3,4}--"
+_LAST_VALUE = r"(?!\d++\.\d)\S++(?<!ed|ing)(?: ++\|)?$"
+# Forms without a sign that are no prose, so that even a plain word in them is the password.
+_SETTING = "|".join(
+    [
+        r"(?<= )-[\w.-]++ ",
+        rf"(?<=\bset |\bsetenv |\bENV )[\w.-]++ {_LAST_VALUE}",
+        rf"(?<!\w\t|\w {{2,40}}|\w {{0,40}}\| )[\w.-]++(?: *+[\t|] *+| {{2,}}+){_LAST_VALUE}",  # a table of two columns
+        r"(?i:password) (?:is: |(?:(?:is|was|has been|set to) ){0,2}[\[\"'])",
+    ]
+)
 
 # A value that is apart from its name.
 _AFTER_NAME_IS = r"""(?<=(?i:name|key)[\\"':= ]{2,8})"""
 _VALUE_THEN_NAME = rf"{_VALUE_IS}(?={QUOTE}[^\n\"']*?{QUOTE}(?:,\s*+| ){QUOTE}?(?i:name|key){IS}{QUOTE}\z)"
-_OWN_NAME = r"""=|\w=\\?["']|\w": |\w\\?": ?\\?"|(?i:id|sha|hash|digest|commit|sum|print|trace|request):? """
-_AFTER_VALUE_IS = r"(?<=(?i:value)\W{1,4})"
-_WORD_APART = r"""[^\s"'`\\,;:=<>()\[\]{}]{10,}+=*+(?![\w:(])"""
-_NEARBY_WORD = rf"(?<=[\s\"'`>(\[,;=])(?:(?<!{_OWN_NAME})|{_AFTER_VALUE_IS})(?:(?<![A-Z] ){MASKED}|{_WORD_APART})"
+_AFTER_A_WORD = r"(?<=[A-Za-z]{2} )"
 _LAST_WORD = r"""(?<![^\s,])(?<![:=] )(?:"[^"\n]*+",?|'[^'\n]*+',?|[^\s,:=]++=*+)$"""
 
 
@@ -46,19 +61,49 @@ def named(text: bytes, start: int, end: int) -> list[Span]:
     least = least_look(name)
     if least is None:
         return []
-    if compiled(_PASS_AS_RESULT).match(text, start):
-        least = Look.RANDOM
+    if name.lower().endswith(b"pass"):
+        least = _least_for_pass(text, start, least)
+    elif compiled(_ROUTE).match(text, start):
+        return []
+    elif text[start - 1 : start] in (b"?", b"&"):  # in a query, a key is no cache's
+        least = min(least, Look.HEX)
     if holds := compiled(_HOLDS).match(text, end):
         found = [] if compiled(_PROSE).match(text, holds.end()) else secrets_at(text, holds.end(), least)
         found = [span for span in found if not _is_harmless(name, holds[0], text[slice(*span)], least)]
     else:
         found = _beside(text, name, end, least)
-    return found or _value_before(text, start, least) or _nearby(text, end, least)
+    found = found or _value_before(text, start, least)
+    if found:
+        is_convincing = look(text[slice(*found[-1])]) >= Look.HEX
+        return found if is_convincing else found + nearby.after_a_value(text, found[-1][1])
+    return nearby.after(text, end, least) or (_apart(text, start, end, least) if least < Look.RANDOM else [])
+
+
+def _apart(text: bytes, start: int, end: int, least: Look) -> list[Span]:
+    return [
+        *(nearby.quoted(text, end) if text[start:end].lower().endswith(b"password") else ()),
+        *nearby.before(text, start),
+        *nearby.in_details(text, end),
+        *nearby.in_column(text, start, end, least),
+    ]
+
+
+def _least_for_pass(text: bytes, start: int, least: Look) -> Look:
+    """The word also names a test's result and a compiler's step, but hardly after a user's name."""
+    if compiled(_PASS_AS_RESULT).match(text, start):
+        return Look.RANDOM
+    if compiled(_AFTER_USER).match(text, start):
+        return Look.ANY
+    return Look.HEX if compiled(_PASS_AS_STEP).match(text, start) else least
 
 
 def _is_harmless(name: bytes, separator: bytes, value: bytes, least: Look) -> bool:
     if name.lower().endswith(b"pass"):  # tests_pass=1200 counts, where DB_PASS=1200 does not
         return bool(compiled(r"\d{1,3}" if name.isupper() else r"\d{1,5}(?:[./]\d+)?%?").fullmatch(value))
+    if name.lower().endswith(b"authorization"):  # its scheme is no secret
+        return True
+    if separator == b"=" and compiled(r"0x[\da-f]{4,12}").fullmatch(value):  # a debugger shows the text after it
+        return True
     if name.lower() == b"pwd":  # the working directory
         return bool(compiled(r"(?:/|~/|[A-Za-z]:[/\\])[^+=]*").fullmatch(value))
     if least == Look.LONG:  # unexpected token: return
@@ -75,7 +120,10 @@ def _beside(text: bytes, name: bytes, end: int, least: Look) -> list[Span]:
         return [] if compiled(_NO_ARGUMENT).match(text, end) else secrets_at(text, gap.end(), least)
     if compiled(_ANOTHER_FIELD).match(text, gap.end()):
         return []
-    needed = max(least, Look.HEX) if least > Look.LONG else Look.LONG if gap[1] else Look.MIXED
+    if least == Look.ANY and compiled(_SETTING).match(text, end - len(name)):
+        return secrets_at(text, gap.end(), Look.LONG)
+    is_number = least == Look.ANY and compiled(r"\W?\d{6,}+\W?(?!\S)").match(text, gap.end())
+    needed = max(least, Look.HEX) if least > Look.LONG else Look.LONG if gap[1] or is_number else Look.MIXED
     return [(start, end) for start, end in secrets_at(text, gap.end(), needed) if not is_plain(text[start:end])]
 
 
@@ -87,32 +135,34 @@ def _value_before(text: bytes, start: int, least: Look) -> list[Span]:
     return secrets_at(text, found.end(), least) if found else []
 
 
-def _nearby(text: bytes, end: int, least: Look) -> list[Span]:
-    """Whatever the syntax, a random word soon after a secret's name is that secret, unless it has a name of its own."""
-    reach = compiled(r".{0,64}?(?=<SECRET>)|.{0,64}+\S{0,512}+").match(text, end).end()
-    for word in islice(compiled(_NEARBY_WORD).finditer(text, end, reach), 4):
-        if look(word[0]) >= (Look.HEX if least <= Look.LONG else Look.RANDOM):
-            return [word.span()]
-    return []
-
-
 def below(text: bytes, start: int, end: int) -> list[Span]:
     """The name ends its line. Lines may have a prefix, so what is indented is told by the name's column."""
     least = least_look(text[start:end])
     if least is None or compiled(_PASS_AS_RESULT).match(text, start):
         return []
-    column = start - line_at(text, start)[0] - (text[start - 1 : start] in (b'"', b"'"))
+    column = start - line_at(text, start)[0] - (text[start - 1 : start] in (b'"', b"'", b"<"))
     if compiled(rf"{IS}[|>][-+]?$").match(text, end):
         return list(_block(text, end, column, least))
-    line = next((line for line in islice(lines_after(text, end), 2) if line[0] < line[1]), None)
+    line = next(
+        (line for line in islice(lines_after(text, end), 2) if line[0] < line[1] and not _is_rule(text, line)), None
+    )
     if not line:
         return []
-    if compiled(_AFTER_NAME_IS).match(text, start) and (value := compiled(rf"\b{_VALUE_IS}").search(text, *line)):
+    if compiled(_AFTER_NAME_IS).match(text, start) and (value := compiled(_VALUE_IS).search(text, *line)):
         return secrets_at(text, value.end(), Look.MIXED if text[start:end] == b"token" else least)
+    found = list(nearby.nested(text, end, column)) if least < Look.RANDOM else []
     if last_word := compiled(_LAST_WORD).search(text, *line):
         is_its_value = compiled(f"{IS}$").match(text, end) and text[line[0] + column : last_word.start()].isspace()
-        return secrets_at(text, last_word.start(), max(least, Look.MIXED if is_its_value else Look.RANDOM))
-    return []
+        if is_its_value:
+            needed = least if last_word[0][0] in b"\"'" else Look.MIXED
+        else:
+            needed = Look.RANDOM if compiled(_AFTER_A_WORD).match(text, last_word.start()) else Look.HEX
+        found += secrets_at(text, last_word.start(), max(least, needed))
+    return found
+
+
+def _is_rule(text: bytes, line: Span) -> bool:
+    return bool(compiled(r"(?<!\S)[-=]{4,}+$").search(text, *line))
 
 
 def _block(text: bytes, end: int, column: int, least: Look) -> Iterator[Span]:

@@ -9,24 +9,31 @@ from logdiff.redact.looks import Look
 
 _STEMS = (
     r"pass|pw|psw|psk|secret|secure|token|key|cred|auth|sig|sess|jwt|otp|_pat|webhook|bearer|mnemonic|_assertion"
-    r"|(?<=[?&])code"
+    r"|login|(?<=[?&])code|(?:sid|salt|hmac|license|ticket|encrypt)[\"']?[=:]"
 )
 _NAME_START = r"(?:(?<![\w.-])(?!(?<=\\)[nr]|(?<=<)SECRET>)|(?<=\\[nr]))"
-_SPACED_KEY = r"(?i:(?:api|access|secret|private|license) (?=key))?"
-NAME = rf"{_NAME_START}{_SPACED_KEY}(?=[\w.-]{{0,64}}?(?i:{_STEMS}))[\w.-]{{1,96}}+"
+_CODES = "access|backup|recovery|security|verification|confirmation|one-time"
+_TWO_WORDS = rf"(?i:(?:api|access|secret|private|license) key|(?:{_CODES}) code\b)"
+_REST = r"[\w-]{0,96}+(?:\.[\w-]{1,96}+){0,12}+"
+NAME = rf"{_NAME_START}(?:{_TWO_WORDS}|(?=[\w.-]{{0,64}}?(?i:{_STEMS}))){_REST}"
 
 # These patterns read a name in lower case, with a space between its words.
 _PASSWORD = (
-    r"pass ?(?:wor[dt]|wd|phrase|code)|\b(?:pswd?|pwd|requirepass)|(?<=\w )(?:pw|pass)|secret(?: ?(?:access ?)?key)?"
+    r"pass ?(?:wor[dt]|wd|phrase|code)(?: confirm(?:ation)?| again)?|\b(?:pswd?|requirepass)"
+    r"|(?<!old)pwd|(?<=\w )(?:pw|pass)|secret(?: ?(?:access ?)?key| string| value)?"
 )
 _TOKEN = (
-    r"token|credentials?|mnemonic|(?:api|access|account|private|auth|signing|encryption|license|master|shared) ?key"
+    rf"token|credentials?|mnemonic|(?:{_CODES.replace('-', ' ')}) code"
+    r"|(?:api|app|access|account|private|auth|signing|encryption|license|master|shared|subscription) ?key"
 )
 _AMBIGUOUS = (
     r"pw|\b(?:bearer|creds?|psk|jwt|sig|otp|passwords|secure string)|(?<!by|com|sur|low|high|multi)pass|.auth(?<!oauth)"
 )
-_KEY = r"(?<=\w )key|\b(?:auth|secrets|tokens|api ?keys)|(?:amz|goog|hub) signature|sess(?:ion)?id|(?<= )pat"
-_WEAK = r"\b(?:key|signature|session(?: id)?|code|assertion|webhook(?: url)?)"
+_KEY = r"(?<=\w )key|\b(?:auth|login|secrets|tokens|api ?keys)|(?:amz|goog|hub) signature|sess(?:ion)?id|(?<= )pat"
+_WEAK = (
+    r"\b(?:key|signature|session(?: id)?|sid|code|assertion|webhook(?: url)?|salt|hmac|license|ticket|encrypt"
+    r"|authorization)"
+)
 _KINDS = {
     _PASSWORD: Look.ANY,
     _TOKEN: Look.LONG,
@@ -59,4 +66,4 @@ def least_look(name: bytes) -> Look | None:
         return None
     if compiled(rf"(?:{_PASSWORD}|{_TOKEN})\b").search(words):  # DB_PASSWORD_PROD, SecretString
         return Look.LONG if name.isupper() and not compiled(_COUNT_OR_FLAG).match(words) else Look.MIXED
-    return Look.RANDOM if compiled(rf"(?:{_KEY})\b").search(words) else None
+    return Look.RANDOM if compiled(rf"(?:{_KEY}|{_AMBIGUOUS})\b|\bauth(?!or)").search(words) else None

@@ -13,12 +13,13 @@ from logdiff.redact import Redacted
 from logdiff.redact.echoes import echoes_of
 from logdiff.redact.finders import ECHO, FINDERS, PRIVATE_KEY, Finder
 from logdiff.redact.looks import SECRET, is_plain
-from logdiff.redact.values import Span
+from logdiff.redact.values import Span, line_at
 
 
-def without_secrets(text: bytes, lines: Sequence[Span], disabled: Collection[str], more: Iterable[Span]) -> Redacted:
+def without_secrets(text: bytes, starts: Sequence[int], disabled: Collection[str], more: Iterable[Span]) -> Redacted:
+    """`starts` are those of the lines that have a sign."""
     finders = [finder for finder in FINDERS if finder.name not in disabled and "secrets" not in disabled]
-    found = _find(text, lines, finders)
+    found = _find(text, [line_at(text, start) for start in starts], finders)
     key_lines = set(found.get(PRIVATE_KEY.name, ()))
     declared = set(_within_lines(text, more))
     spans = declared.union(*found.values())

@@ -74,3 +74,14 @@ def test_a_secret_may_rotate_but_not_go_missing(value, differs):
 
 def test_a_key_that_is_cut_off_hides_no_later_line():
     assert logdiff.normalize(f"-----BEGIN {KEY}-----\n{VALUE}\npanic: stop\n").endswith("-----\npanic: stop\n")
+
+
+def test_a_long_log_loses_no_secret_that_lies_some_lines_below_its_name():
+    filler = "".join(f"12:00:00 step {n} of the plan is done\n" for n in range(9000))
+    table = "| user | password |\n|------|----------|\n" + "".join(f"| u{n} | {n}{VALUE} |\n" for n in range(40))
+    block = f'"token": {{\n  "a": 1,\n  "b": 2,\n  "value": "x{VALUE[::-1]}"\n}}\n'
+    old = f"{filler}{block}{filler}{table}{filler}sent x{VALUE[::-1]} once\n"
+    report = logdiff.compare(old, old.replace("u30 ", "root ").replace("once", "twice"), raw=True)
+    assert len(report.changes) == 2
+    assert VALUE not in str(report)
+    assert VALUE[::-1] not in str(report)

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from logdiff.pcre import compiled
-from logdiff.redact import SIGN, redact
-from logdiff.redact.signs import TOKENS
+from logdiff.redact import redact
+from logdiff.redact.signs import TOKENS, signed_lines
 
 VALUE = "".join(["Zq7", "madeUp", "9xK2w", "Lm4Tt8"])
 
@@ -20,6 +20,7 @@ def listed(name):
 
 
 FORMS, HARMLESS = listed("forms.txt"), listed("harmless.txt")
+CUES = [" -p", " + a", "token,", "token: {", "A_B=", " 'a1B2c3D4e5' token", "pass=a"]
 
 
 def run(text, **options):
@@ -35,6 +36,28 @@ def test_the_secret_goes_and_nothing_else(form):
     assert redacted(form.replace("<SECRET>", VALUE)) == form
     stamped = "\n".join(f"2027-01-04T12:00:00.1234567Z {line}" for line in form.split("\n") if line)
     assert redacted(stamped.replace("<SECRET>", VALUE)) == stamped
+
+
+@pytest.mark.parametrize("value", ["hunter2", "84920173", "swordfish"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "login user=bob pass={}",
+        "Cookie: lang=en; remember_me={}",
+        "CREATE USER app IDENTIFIED BY {}",
+        "+ aws configure set aws_secret_access_key {}",
+        "aws_secret_access_key    {}",
+        "| password | {} |",
+        "+ tool -password {} -v",
+        "APP_KEY={}",
+        '"SecretString": "{}"',
+        '"password":\n  "{}"',
+        "Authorization: OAuth {}",
+        "The root password has been set to '{}'.",
+    ],
+)
+def test_a_weak_value_goes_where_the_form_leaves_no_doubt(form, value):
+    assert redacted(form.format(value)) == form.format("<SECRET>")
 
 
 @pytest.mark.parametrize("line", HARMLESS)
@@ -94,6 +117,9 @@ def test_a_known_token_needs_no_name(start):
         "https://bob:{}@host",
         "tool --password {} -v",
         "The password is {}",
+        "tool -p {}",
+        "WALLET_SEED={}",
+        "Authorization: Splunk {}",
     ],
 )
 def test_a_value_that_the_ci_service_masked_equals_a_real_one(form, mask):
@@ -150,14 +176,16 @@ def test_garbled_lines_keep_their_number_and_settle_at_once():
         assert redact(result.text).text is result.text
 
 
-@pytest.mark.parametrize("piece", ["a_key=", 'password="', "cookie=a; ", "curl ", "://a:", "eyJaaaaaaaa", "\\", "a1"])
+@pytest.mark.parametrize(
+    "piece", ["a_key=", 'password="', "cookie=a; ", "curl ", "://a:", "eyJaaaaaaaa", "\\", "a1", *CUES]
+)
 def test_a_long_hostile_line_exhausts_no_limit_of_the_engine(piece):
     assert redacted(f"password={VALUE} " + piece * (20_000 // len(piece))).startswith("password=<SECRET> ")
 
 
 @pytest.mark.parametrize("line", ["3 passed in 0.1s", "--- PASS: TestX", "author=bob", "mail bob@example.com"])
 def test_an_ordinary_line_has_no_sign(line):
-    assert not compiled(SIGN).search(line.encode())
+    assert not signed_lines(line.encode())
 
 
 def test_a_log_without_a_sign_loads_no_finder():
