@@ -31,6 +31,19 @@ def root():
 
 
 @pytest.fixture
+def gitlab_recipe():
+    """Runs the script of the GitLab job in a page of the docs, with logdiff installed already."""
+
+    def run(page, **variables):
+        text = re.search(r"(?s)# \.gitlab-ci\.yml\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"))[1]
+        [job] = yaml.safe_load(text).values()
+        script = "\n".join(line for line in job["script"] if not line.startswith("pip install"))
+        return subprocess.run(["sh", "-ec", script], env=os.environ | variables).returncode
+
+    return run
+
+
+@pytest.fixture
 def tvm():
     return ROOT / "fixtures" / "tvm"
 

@@ -30,7 +30,11 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"logdiff.cli.{cmd_name.replace('-', '_')}").command if cmd_name in _COMMANDS else None
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"logdiff.cli.{cmd_name.replace('-', '_')}").command
+        command.short_help = (command.help or "").partition("\n")[0]  # or click cuts it off in the list of commands
+        return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         named = not args or args[0] in (*_COMMANDS, "-h", "--help", "--version")

@@ -63,7 +63,7 @@ class Wording:
             self.old.numbers(olds),
             self.new.numbers(news),
             severity_of(finding.weight),
-            shortened(summary, 300),
+            shortened(summary),
             old_text,
             new_text,
             list(edits),
@@ -83,7 +83,7 @@ class Wording:
             if not are_neighbours(self.judgement.new, *pair):
                 break
             stop += 1
-        worded = (shortened(text.expandtabs(2), 300) for text in texts[start:stop] if re.search(r"[^\WA-Z]", text))
+        worded = (shortened(text.expandtabs(2)) for text in texts[start:stop] if re.search(r"[^\WA-Z]", text))
         return textwrap.dedent("".join(f"{text}\n" for text in worded)).split("\n")[:-1]
 
 
@@ -114,5 +114,5 @@ def _sides(edit: Edit, width: int) -> str:
     return f"{shortened(old, width) or '(nothing)'} → {shortened(new, width) or '(nothing)'}"
 
 
-def shortened(text: str, length: int) -> str:
+def shortened(text: str, length: int = 300) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"

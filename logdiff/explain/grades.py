@@ -14,6 +14,8 @@ from logdiff.mask.table import Rows, Table
 # runner, a compiler or a linter.
 FAMILIAR, ECHO, FAILURE, CAUSE, FAILED_TEST, REASON = range(severity.TROUBLE, severity.TROUBLE + 6)
 
+_READ = 1000  # characters of a line
+
 TALLY = re.compile(
     r"(?i)\b0+ (?:\w+ )?(?:fail(?:ed|ing|ures?)|errors?|problems?)\b|\b(?:fail\w*|errors?)[:=] ?0+(?:$|[,)]|\. )"
     r"|\b(?:failing tests|test failures|tests failed)\b"
@@ -64,7 +66,7 @@ def is_diagnostic(layout: Layout, old: Table) -> bool:
 
 
 def _grade(layout: Layout, alarm: int, old: Table) -> int:
-    text, is_new = _CLOCK.sub("", layout.text), layout.message not in old.messages
+    text, is_new = _CLOCK.sub("", layout.text[:_READ]), layout.message not in old.messages
     if is_new and _GIVES_A_REASON.search(text):
         return REASON
     if re.search(STEP_END, text) or not re.search(r"[^\W\d_]", _STOCK_WORDS.sub("", text)):

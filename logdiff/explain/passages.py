@@ -57,7 +57,7 @@ def passages(side: Side, rows: Rows, weights: Weights, sections: Sections) -> It
                 cuts.append(index)
         if len(rows) - event_end(last) > NEAR and event_end(last) > cuts[-1]:
             cuts.append(event_end(last))
-    borders = [*weights.quiet_end[:1], *weights.failed_step[:1], *(row + 1 for row in weights.step_failures)]
+    borders = weights.failed_step.start, weights.quiet_end.start, weights.failed_step.stop
     return pairwise(sorted({*cuts, *(bisect_left(rows, row) for row in borders), len(rows)}))
 
 

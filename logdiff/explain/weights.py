@@ -25,6 +25,7 @@ from logdiff.explain.sections import STEP_END, Sections
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
+from logdiff.mask.message import Layout
 from logdiff.mask.table import Rows, Table, scatter
 from logdiff.report import Severity
 
@@ -47,7 +48,9 @@ class Weights:
         self.new = bytearray(self.new_alarms)
         errors = list(compress(count(), map(severity.TROUBLE.__le__, self.new_alarms)))
         scatter(self.new, errors, graded(self._new, errors, self.new_alarms, self._old))
-        self.step_failures = self._like(re.compile(STEP_END).search, errors)  # as the CI service reports them
+        self.step_failures = self._like(
+            lambda layout: re.search(STEP_END, layout.text), errors
+        )  # as the CI service reports them
         self.failed_step = self.last_words = self.quiet_end = range(0)
         self._is_tallied = False
         if self.step_failures:
@@ -75,20 +78,20 @@ class Weights:
 
     def _study_step(self, rows: Rows) -> None:
         """In a step that failed, a linter's line and the first of a list of failures need no alarming word."""
-        for heading in self._like(LISTS_TESTS.search, rows):
+        for heading in self._like(lambda layout: LISTS_TESTS.search(layout.text), rows):
             for row in rows[(after := bisect_right(rows, heading)) : after + 1]:
                 self.new[row] = ECHO if self.new[row] == ECHO else max(self.new[row], FAILED_TEST)
-        for row in rows:
-            if self.new[row] != severity.WARNING and is_diagnostic(self._new.layout(row), self._old):
+        for row in self._like(lambda layout: is_diagnostic(layout, self._old), rows):
+            if self.new[row] != severity.WARNING:
                 self.new[row] = REASON
         self.last_words = words = self._last_words(rows)
-        self._is_tallied = bool(self._like(TALLY.search, [row for row in words if self.new[row] == ECHO]))
+        self._is_tallied = any(self.new[row] == ECHO and TALLY.search(self._new.layout(row).text) for row in words)
         if max(self.new[words.start : words.stop]) <= ECHO and max(map(self.new.__getitem__, rows)) < FAILED_TEST:
             self.quiet_end = words  # no error there says why the step failed
 
-    def _like(self, test: Callable[[str], object], rows: Rows) -> list[int]:
+    def _like(self, test: Callable[[Layout], object], rows: Rows) -> list[int]:
         groups = list(map(self._new.group_of.__getitem__, rows))
-        alike = {group for group in set(groups) if test(self._new.groups[group].layout.text)}
+        alike = {group for group in set(groups) if test(self._new.groups[group].layout)}
         return list(compress(rows, map(alike.__contains__, groups)))
 
     def _last_words(self, rows: Rows) -> range:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 from xml.etree import ElementTree
 
+from logdiff.explain.changes import shortened
 from logdiff.mask.visible import visible
 from logdiff.render import Style, prose, text
 from logdiff.report import Report
-
-_SUMMARY_WIDTH = 300
 
 
 class Case(NamedTuple):
@@ -33,7 +32,7 @@ def _message(report: Report) -> str:
         return prose.verdict(report)
     top = report.changes[0]
     details = [top.section and f"in {top.section}", top.rerun and f"only in {top.rerun}", top.why]
-    finding = "; ".join(filter(None, [f"{top.kind} {prose.where(top)}: {top.summary[:_SUMMARY_WIDTH]}", *details]))
+    finding = "; ".join(filter(None, [f"{top.kind} {prose.where(top)}: {shortened(top.summary)}", *details]))
     if top.likely_noise:
         return " ".join([f"{prose.verdict(report)} Likely noise: {finding}.", *report.remarks])
     return f"{prose.verdict(report)} First: {finding}"

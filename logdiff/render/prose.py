@@ -128,7 +128,9 @@ def _closing(report: Report, style: Style) -> Iterator[str]:
         yield paint([Piece("Not compared: ", "error"), Piece(error)], style)
     for note in report.notes:
         place = " ".join(filter(None, [note.file, f"new:{note.new[-1]}"]))
-        yield paint([Piece(f"{notes_title([note])} at {place}", "warning"), Piece(f"  {note.summary[:300]}")], style)
+        yield paint(
+            [Piece(f"{notes_title([note])} at {place}", "warning"), Piece(f"  {shortened(note.summary)}")], style
+        )
     if style.verbose and report.learned:
         yield paint([Piece("Learned from the reruns:", "dim")], style)
         yield from (paint([Piece(f"  {lesson}", "dim")], style) for lesson in report.learned)

@@ -8,6 +8,7 @@ from itertools import chain
 
 from logdiff.align import worker
 from logdiff.config import Config
+from logdiff.explain.changes import shortened
 from logdiff.judge import severity
 from logdiff.read.log import Log
 from logdiff.report import Change, Hunk, Note, Report, Row, View
@@ -20,7 +21,6 @@ from logdiff.traffic.names import name_pattern
 from logdiff.traffic.tally import Census, Tally, census, merged
 from logdiff.traffic.templates import generalized
 
-_SUMMARY_LENGTH = 300
 _MOST_NOTES = 10
 
 
@@ -49,7 +49,7 @@ def compare_by_message(olds: Sequence[Log], news: Sequence[Log], config: Config,
         sum(tally.count > 0 for tally in side) for side in zip(*((m.olds[0], m.news[0]) for m in messages), strict=True)
     )
     remarks = (
-        ["Compared {:,} old with {:,} new messages. The lines shown are examples.".format(*sizes)] if messages else []
+        ["Compared {:,} old with {:,} new messages. The lines shown are examples.".format(*sizes)] if worded else []
     )
     return Report(
         counted[0].source,
@@ -89,7 +89,7 @@ def _change(finding: Finding, old: Examples, new: Examples, raw: bool) -> Change
         [line.number for line in olds],
         [line.number for line in news],
         severity.SEVERITIES[alarm],
-        summary[:_SUMMARY_LENGTH],
+        shortened(summary),
         [line.original if raw else line.text for line in olds],
         [line.original if raw else line.text for line in news],
         edits,
@@ -118,6 +118,6 @@ def _hunk(index: int, change: Change, finding: Finding, old: Examples, new: Exam
 
 
 def _note(drift: Drift, new: Examples) -> Note:
-    summary = f"{drift}: {new.line(drift.new).text.strip()}"[:_SUMMARY_LENGTH]
+    summary = shortened(f"{drift}: {new.line(drift.new).text.strip()}")
     lines = [drift.old.number], [drift.new.number]
     return Note(drift.quantile.kind, *lines, drift.before, drift.after, summary, unit=drift.unit)

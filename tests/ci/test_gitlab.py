@@ -67,3 +67,12 @@ def test_what_cannot_be_compared_gives_one_line(gitlab, refusal, monkeypatch):
     assert "the token is wrong" in refusal(job, env={"GITLAB_TOKEN": "stale"})
     monkeypatch.delenv("GITLAB_TOKEN")
     assert "GITLAB_TOKEN is not set" in refusal(job)
+
+
+def test_the_recipe_in_the_docs_posts_why_the_pipeline_failed(gitlab, gitlab_recipe):
+    gitlab.passed()
+    run = gitlab.run("running")
+    gitlab.job(run, gitlab.log("ERROR cart total is wrong", failed=True), "failed")
+    gitlab.scripted["/merge_requests/7/notes"] = [(200, {}, []), (201, {}, {})]
+    assert gitlab_recipe("ci.md", CI_PIPELINE_URL=run, CI_PROJECT_ID="5", CI_MERGE_REQUEST_IID="7") == 0
+    assert "cart total is wrong" in gitlab.posted[0]["body"]

@@ -56,7 +56,7 @@ def _finding(change: Change, index: int, layout: Layout) -> _Finding:
         "section": visible(change.section),
         "why": visible(change.why),
         "rerun": visible(change.rerun or ""),
-        "event": visible(change.event.strip()[:300]),
+        "event": visible(shortened(change.event.strip())),
         "moreEdits": len(change.edits[_SHOWN_EDITS:]),
         "place": change.place and _place(change.place),
         "elsewhere": [
