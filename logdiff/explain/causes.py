@@ -57,16 +57,15 @@ def _with_their_details(findings: Sequence[Finding], judgement: Judgement, weigh
 
 def _with_last_words(findings: list[Finding], judgement: Judgement, weights: Weights) -> list[Finding]:
     """If a step failed with no error that says why, its last words are one finding, and the best guess."""
-    last = [f for f in findings if f.kind != "moved" and f.lead.new and f.lead.new[0] in weights.quiet_end]
-    if not last:
+    rows, table = weights.step.quiet_end, judgement.new.table
+    last = [f for f in findings if f.kind in ("added", "changed") and f.times == 1 and next(f.new, -1) in rows]
+    lines = (
+        sliced(part, at, at + 1) for f in last for part in f.parts for at, row in enumerate(part.new) if row in rows
+    )
+    if not (words := [line for line in lines if weights.new[line.new[0]] != ECHO]):
         return findings
-
-    def is_a_sentence(line: Difference) -> bool:
-        return bool(_SENTENCE.match(judgement.new.table.text(line.new[0])))
-
     joined = Finding([part for finding in last for part in finding.parts])
-    words = [sliced(part, at, at + 1) for part in joined.parts for at in range(len(part.new))]
-    joined.lead = max(reversed(words), key=lambda line: (weights.new[line.new[0]] != ECHO, is_a_sentence(line)))
+    joined.lead = max(reversed(words), key=lambda line: bool(_SENTENCE.match(table.text(line.new[0]))))
     joined.weight = FAILURE
     return [*(finding for finding in findings if finding not in last), joined]
 

@@ -46,7 +46,7 @@ def find_findings(judgement: Judgement, differences: Sequence[Difference]) -> li
         for finding in by_cause(clear, judgement, weights) + by_value(likely):
             finding.accepted = bool(accepted)
             findings.append(finding)
-    if weights.failed_step:
+    if weights.step_failures:
         _fold_what_was_skipped(findings)
     return sorted(findings, key=lambda f: (f.is_likely_noise, f.accepted, weights.rank(f), places.of(f.parts[0])))
 

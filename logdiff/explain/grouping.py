@@ -11,12 +11,13 @@ from operator import not_, or_
 
 from logdiff.align.side import NONE, Side
 from logdiff.explain import counts
+from logdiff.explain.failed_step import NEAR
 from logdiff.explain.finding import SHOWN_TIMES, Finding, rows_of, sliced, where
 from logdiff.explain.grades import FAILED_TEST, FRAME
 from logdiff.explain.passages import passages, runs
 from logdiff.explain.places import Places
 from logdiff.explain.sections import Sections
-from logdiff.explain.weights import NEAR, Weights
+from logdiff.explain.weights import Weights
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference

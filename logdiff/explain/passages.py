@@ -8,9 +8,10 @@ from itertools import compress, count, pairwise
 from operator import sub
 
 from logdiff.align.side import Side
+from logdiff.explain.failed_step import NEAR
 from logdiff.explain.grades import FAILURE, FAMILIAR
 from logdiff.explain.sections import Sections
-from logdiff.explain.weights import NEAR, Weights
+from logdiff.explain.weights import Weights
 from logdiff.judge import severity
 from logdiff.mask.table import Rows
 
@@ -48,7 +49,7 @@ def passages(side: Side, rows: Rows, weights: Weights, sections: Sections) -> It
     cuts = [0]
     for first, last in _loud_stretches(loudness, FAMILIAR if max(loudness) >= FAMILIAR else severity.WARNING):
         heaviest = max(loudness[first : last + 1])
-        for index in (first, loudness.index(heaviest, first)) if rows[first] not in weights.quiet_end else ():
+        for index in (first, loudness.index(heaviest, first)) if rows[first] not in weights.step.quiet_end else ():
             if event_start(index) - cuts[-1] > NEAR:
                 cuts.append(event_start(index))
         for row in sections.starts(range(rows[first], rows[last] + 1)) if heaviest >= FAILURE else ():
@@ -57,7 +58,7 @@ def passages(side: Side, rows: Rows, weights: Weights, sections: Sections) -> It
                 cuts.append(index)
         if len(rows) - event_end(last) > NEAR and event_end(last) > cuts[-1]:
             cuts.append(event_end(last))
-    borders = weights.failed_step.start, weights.quiet_end.start, weights.failed_step.stop
+    borders = weights.step.rows.start, weights.step.quiet_end.start, weights.step.rows.stop
     return pairwise(sorted({*cuts, *(bisect_left(rows, row) for row in borders), len(rows)}))
 
 

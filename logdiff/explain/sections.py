@@ -25,7 +25,7 @@ class _Level(NamedTuple):
 STOPPED = "No output has been received in|The job exceeded the max"  # Travis
 STEP_END = (
     r"^(?:##\[error\](?:Process completed|The process .* failed|The operation was canceled)|ERROR: Job failed"
-    rf"""|{STOPPED})|" (?:failed and )?exited with \d"""
+    rf"""|{STOPPED})|" (?:failed and )?exited with \d+(?: during .*)?\.$"""
 )
 
 _GROUP = "##[group]"

@@ -199,6 +199,11 @@ def test_a_steps_last_words_outrank_their_echoes_and_what_it_survived(echoes):
     assert (top.summary, top.severity) == ("the index is out of date", "error")
 
 
+def test_a_step_with_no_last_words_of_its_own_points_to_an_earlier_error():
+    old = job(*chatter(20), *chatter(60, "packed"), status=0)
+    assert compare(old, job(*SURVIVED, *chatter(60, "packed"))).changes[0].new == [2]
+
+
 def test_a_count_of_failures_points_to_an_earlier_error():
     new = job(*SURVIVED, "writing the report", "3 passed, 1 failed")
     assert compare(job(*chatter(20), status=0), new).changes[0].new == [2]
