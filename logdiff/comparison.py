@@ -9,16 +9,14 @@ from functools import partial
 from logdiff.align import skim, worker
 from logdiff.config import Config
 from logdiff.config.lessons import with_golden_rules
-from logdiff.explain.summary import Evidence, explain
-from logdiff.judge.judgement import Judgement
-from logdiff.learn.study import study
 from logdiff.mask import golden
 from logdiff.mask.rule import SECRET
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Table
 from logdiff.read.log import Log
 from logdiff.report import Report, View
-from logdiff.traffic.hint import with_hint
+
+_LATER_STEPS = ("logdiff.explain.summary", "rapidfuzz")  # loaded while a second process reads a large log
 
 
 def compare_logs(
@@ -41,7 +39,12 @@ def compare_logs(
 
         return compare_by_message([old, *baselines], [new, *reruns], config, view)
     logs = [old, *baselines, new, *reruns]
-    if skims and (excerpts := _skimmed(logs, config, view)) is not None:
+    excerpts = _skimmed(logs, config, view) if skims else None
+    from logdiff.explain.summary import explain
+    from logdiff.learn.evidence import weigh
+    from logdiff.traffic.hint import with_hint
+
+    if excerpts:
         evidence = weigh(list(map(config.splitter().split, excerpts)), 1 + len(baselines), config)
         if evidence.is_local:
             return explain(evidence, view, is_one_file=_is_one_file(old, new))
@@ -50,19 +53,7 @@ def compare_logs(
 
 
 def tables_of(logs: Sequence[Log], config: Config) -> list[Table]:
-    return worker.each([partial(_table, log, config.on_this_machine()) for log in logs], logs, ["rapidfuzz"])
-
-
-def weigh(tables: Sequence[Table], old_runs: int, config: Config) -> Evidence:
-    learned = study(tables[:old_runs], tables[old_runs:], config)
-    judgements = [Judgement(learned.olds[0], new, config, learned.lessons) for new in learned.news]
-    if len(judgements) == 1:
-        differences = [judgements[0].differences]
-    else:
-        from logdiff.learn.confirm import confirmed
-
-        differences = confirmed(judgements, learned.olds, learned.unfinished)
-    return Evidence(tables[0], tables[old_runs:], learned, judgements, differences)
+    return worker.each([partial(_table, log, config.on_this_machine()) for log in logs], logs, _LATER_STEPS)
 
 
 def _table(log: Log, config: Config) -> Table:
@@ -79,7 +70,7 @@ def _skimmed(logs: Sequence[Log], config: Config, view: View) -> list[Excerpt] |
     )
     if far_reaching or view.rows is None:
         return None
-    return skim.skim(logs, {rule.name for rule in config.rules()}, view)
+    return skim.skim(logs, {rule.name for rule in config.rules()}, view, _LATER_STEPS)
 
 
 def _is_one_file(old: Log, new: Log) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from logdiff.mask.library.measurements import MEASURING_WORDS
+from logdiff.mask.vocabulary import MEASURING_WORDS
 
 ID_MARK = b"\xff"  # no valid UTF-8 holds it
 

@@ -31,12 +31,12 @@ _IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
 
 
-def skim(logs: Sequence[Log], rules: Collection[str], view: View) -> list[Excerpt] | None:
+def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> list[Excerpt] | None:
     """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
     if min(log.size for log in logs) <= BLOCK_BYTES or (forms := _forms_that_help(logs, rules)) is None:
         return None
     calls = [partial(Glance, log, forms, task) for log, task in zip(logs, _tasks(logs), strict=True)]
-    first, *others = glances = worker.each(calls, logs, ["rapidfuzz"])
+    first, *others = glances = worker.each(calls, logs, imports)
     if any(other.ids and not set(first.ids).isdisjoint(other.ids) for other in others):
         return None  # so they are not random, and one that differs counts
     agreed = [list(sequence.agreeing_runs(first.keys, other.keys)) for other in others]

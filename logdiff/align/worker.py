@@ -19,7 +19,7 @@ from logdiff.read.log import Log
 
 T = TypeVar("T")
 
-_WORTH_A_PROCESS_BYTES = 4 * 1024**2
+_WORTH_A_PROCESS_BYTES = 2 * 1024**2
 
 _CHILD = """
 import gc, pickle, sys

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from logdiff.explain.changes import Wording
 from logdiff.explain.finding import Finding
@@ -12,12 +11,10 @@ from logdiff.explain.hunks import Arrangement
 from logdiff.explain.lines import Shown
 from logdiff.explain.timing import timing_notes
 from logdiff.judge.judgement import Judgement
-from logdiff.judge.verdict import Difference
-from logdiff.learn.study import Study
+from logdiff.learn.evidence import Evidence
 from logdiff.mask import golden
 from logdiff.mask.message import Message
 from logdiff.mask.rule import USER
-from logdiff.mask.table import Table
 from logdiff.report import Change, Report, Source, View
 
 HOW_TO_SETTLE = "To settle the likely noise, run the old code again and add --baseline RERUN."
@@ -30,21 +27,6 @@ _GROUP_LABELS = {
     "processes": "process and thread ids",
     "layout": "",
 }
-
-
-class Evidence(NamedTuple):
-    old: Table  # as each log alone is normalized
-    news: Sequence[Table]
-    study: Study
-    judgements: Sequence[Judgement]  # of each new run
-    differences: Sequence[Sequence[Difference]]  # to report in each new run's lines
-
-    @property
-    def is_local(self) -> bool:
-        """Whether lines that were set aside, as all runs agree in them, would have had no say."""
-        unrevised = self.study.olds[0] is self.old and self.study.news[0] is self.news[0]
-        steady = not any(each.differences for each in self.study.judgements) and not self.study.remarks
-        return unrevised and steady and all(each.is_local for each in (*self.judgements, *self.study.judgements))
 
 
 def explain(evidence: Evidence, view: View, is_one_file: bool = False) -> Report:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from logdiff.align.side import NONE, Side
 from logdiff.mask import quantities
@@ -56,8 +57,12 @@ def _long_durations(table: Table) -> Iterator[tuple[int, int, str, float]]:
 
 
 def _may_be_long(span: Span, shape: bytes) -> bool:
-    largest = decode(shape[span.start : span.end]).replace("0", "9")
-    return span.placeholder == "<DURATION>" and (quantities.seconds(largest) or 0) >= _PRINTED_SECONDS
+    return span.placeholder == "<DURATION>" and _longest(shape[span.start : span.end]) >= _PRINTED_SECONDS
+
+
+@lru_cache(1024)
+def _longest(shape: bytes) -> float:
+    return quantities.seconds(decode(shape).replace("0", "9")) or 0
 
 
 def _is_forecast(layout: Layout, span: Span) -> bool:

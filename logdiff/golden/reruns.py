@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from logdiff.comparison import compare_logs, tables_of, weigh
+from logdiff.comparison import compare_logs, tables_of
 from logdiff.config import Config
 from logdiff.config.lessons import golden_rules, with_golden_rules
 from logdiff.golden.update import updated
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
+from logdiff.learn.evidence import weigh
 from logdiff.learn.rules import learn_rules
 from logdiff.learn.steadiness import shows_in_every_run
 from logdiff.mask import patterns

@@ -8,13 +8,14 @@ from itertools import zip_longest
 
 from logdiff.align.side import NONE
 from logdiff.align.threads import MAIN
-from logdiff.comparison import tables_of, weigh
+from logdiff.comparison import tables_of
 from logdiff.config import Config
 from logdiff.config.lessons import golden_rules
 from logdiff.explain.findings import find_findings
 from logdiff.golden.record import Draft, Id, Numbering, assemble, drafts, finish, merged
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
+from logdiff.learn.evidence import weigh
 from logdiff.mask import golden as syntax
 from logdiff.mask.golden import TAGGED
 from logdiff.mask.placeholders import WILDCARD

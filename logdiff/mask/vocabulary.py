@@ -2,6 +2,7 @@
 
 import re
 
+MEASURING_WORDS = ("took", "elapsed", "latency", "spent", "taken", "uptime")
 LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|CRIT(?:ICAL)?|FATAL|SEVERE|FINE|LOG)"
 SHORT_LEVEL = r"TRC|DBG|DEB|INF|WRN|ERR|FTL"
 

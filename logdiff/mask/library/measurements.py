@@ -6,8 +6,8 @@ import re
 
 from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START
 from logdiff.mask.rule import Kind, Rule, Site, in_group
+from logdiff.mask.vocabulary import MEASURING_WORDS
 
-MEASURING_WORDS = ("took", "elapsed", "latency", "spent", "taken", "uptime")
 _SETTING = (
     r"time[-_ ]?outs?|interval|period|ttl|limit|deadline|threshold|budget|quota|expir[a-z]{1,5}|lifetime|retention"
     r"|keep[-_ ]?alive|max[-_ ]?age|grace|cool[-_ ]?down|debounce|lease|window|frequency|granularity|resolution"
