@@ -22,7 +22,7 @@ def field_edits(old: Record, new: Record) -> list[Edit]:
             return str(value) or '""'
         return re.sub(r'"\\u0000([^"]*)"', r"\1", json.dumps(value, ensure_ascii=False)).replace(BARE, "")
 
-    edits = []
+    edits: list[Edit] = []
     for name in old.fields | new.fields:
         before, after = old.fields.get(name, _ABSENT), new.fields.get(name, _ABSENT)
         edits += (Edit(show(a), show(b), name + path) for path, a, b in _differences(before, after))
