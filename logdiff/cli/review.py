@@ -47,7 +47,7 @@ _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
 )
 @click.option("--timeout", type=click.IntRange(1), metavar="SECONDS", help="The limit for each set-up and each run.")
 @click.option("--keep-logs", type=click.Path(), metavar="FOLDER", help="Keep the logs here, without their secrets.")
-@click.option("--reuse", is_flag=True, help="Take kept base runs of the same commit and command.")
+@click.option("--reuse", is_flag=True, help="Take kept base runs of the same commit, command and environment.")
 @click.option(
     "--allow",
     multiple=True,

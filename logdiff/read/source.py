@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import sys
 import weakref
-from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
@@ -79,7 +79,7 @@ def _stored(chunks: Iterator[bytes], name: str) -> Log:
 
 def _unwrapped(log: Log) -> Log:
     """The log itself, unless it is made of records. A line's pieces may lie far apart, so those are read at once."""
-    texts = (text.removeprefix(BOM_UTF8).lstrip(b"\0") for _, text in log.raw_blocks())
+    texts = (text.removeprefix(codecs.BOM_UTF8).lstrip(b"\0") for _, text in log.raw_blocks())
     head = next(texts, b"")
     if b"\n" not in head:
         head = head.replace(b"\r", b"\n")
@@ -99,12 +99,19 @@ def _decode(stream: IO[bytes], name: str, encoding: str) -> Iterator[bytes]:
         raise LogdiffError(f"unknown encoding {encoding!r}; try utf-16le, latin1, cp1251, shift_jis or gbk")
     try:
         with xopen(stream, "rb", threads=0) as file:
-            texts, _ = webencodings.iter_decode(
-                iter(partial(file.read, BLOCK_BYTES), b""), encoding, "backslashreplace"
-            )
-            yield from map(str.encode, texts)
+            texts, _ = webencodings.iter_decode(iter(partial(file.read, BLOCK_BYTES), b""), encoding, __name__)
+            yield from (text.encode(errors="surrogateescape") for text in texts)
     except Exception as error:  # each decompressor has exceptions of its own
         raise LogdiffError(f"{name}: cannot be read to its end: {error}") from error
+
+
+def _undecodable(error: UnicodeError) -> tuple[str | bytes, int]:
+    """Stray bytes of UTF-8 stay for now, since the next record may hold the rest of their character."""
+    assert isinstance(error, UnicodeDecodeError)
+    return codecs.lookup_error("surrogateescape" if error.encoding == "utf-8" else "backslashreplace")(error)
+
+
+codecs.register_error(__name__, _undecodable)
 
 
 def _followed_by(chunks: Iterator[bytes], line: str) -> Iterator[bytes]:
@@ -140,7 +147,7 @@ def _require_text(head: bytes, name: str) -> None:
     # A stray NUL is no reason to refuse a log, nor is the hole that rotating by truncation leaves at its start.
     head = head.lstrip(b"\0")
     controls = len(head) - len(head.translate(None, _CONTROLS))
-    if controls >= max(4, len(head) / 40) and (b"\0" in head or b"\\x" in head):
+    if controls >= max(4, len(head) / 40) and (b"\0" in head or "\\x" in head.decode(errors="backslashreplace")):
         raise LogdiffError(f"{name}: is binary, not a log (for UTF-16 without a BOM, pass --encoding utf-16le)")
 
 

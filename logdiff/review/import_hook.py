@@ -7,6 +7,7 @@ That Python may be old and may lack logdiff, so this file stands alone.
 from __future__ import annotations
 
 import os
+import site
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,6 +18,8 @@ from importlib.util import spec_from_file_location
 # These two lie beside the installed hook.
 PATHS_FILE = "paths"  # the working tree and the copy
 IMPORTS_FILE = "imports"  # the files of the top-level modules that needed no redirecting, this one included
+LAYER = os.path.join(".git", "python")  # of the copy
+LAYER_FILE = "paths"  # in the layer: the prefix of the environment below it, its own Python, and its packages
 
 
 def in_copy(path: str, tree: str, copy: str) -> str:
@@ -45,11 +48,14 @@ class _Finder:
         self.tree = tree
         self.copy = copy
         self.imports_file = imports_file
+        self.layers_python = ""
 
     def moved(self, path: str) -> str:
         return in_copy(path, self.tree, self.copy)
 
     def find_spec(self, name: str, path: Sequence[str] | None = None, target: object = None) -> ModuleSpec | None:
+        if name == "pip" and self.layers_python:  # pip then runs itself again, with that Python
+            os.environ.setdefault("PIP_PYTHON", self.layers_python)
         folders = None if path is None else list(map(self.moved, path))
         later = [finder for finder in sys.meta_path[sys.meta_path.index(self) + 1 :] if hasattr(finder, "find_spec")]
         spec = next(filter(None, (finder.find_spec(name, folders, None) for finder in later)), None)
@@ -76,11 +82,25 @@ class _Finder:
         return spec
 
 
+def _enter_layer(copy: str) -> str:
+    """A script of the active environment names that Python, and must see the layer all the same. Returns its Python."""
+    with suppress(OSError), open(os.path.join(copy, LAYER, LAYER_FILE), "rb") as file:
+        below, python, packages = os.fsdecode(file.read()).split("\0")
+        if os.path.realpath(below) == os.path.realpath(sys.prefix):
+            before = list(sys.path)
+            site.addsitedir(packages)
+            first = next((index for index, entry in enumerate(before) if entry.endswith("-packages")), len(before))
+            sys.path[:] = [*before[:first], *sys.path[len(before) :], *before[first:]]
+            return python
+    return ""
+
+
 def _install() -> None:
     here = os.path.dirname(__file__)
     with open(os.path.join(here, PATHS_FILE), "rb") as file:
         tree, copy = os.fsdecode(file.read()).split("\0")
     finder = _Finder(tree, copy, os.path.join(here, IMPORTS_FILE))
+    finder.layers_python = _enter_layer(copy)
     sys.path[:] = [finder.moved(entry) for entry in sys.path if entry != here]
     sys.meta_path.insert(0, finder)
     finder.record(__file__)

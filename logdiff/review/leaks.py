@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
-import shutil
 from collections.abc import Iterator
 from importlib.metadata import distributions
 from itertools import product
@@ -13,9 +11,9 @@ from urllib.parse import unquote
 
 from logdiff.read.log import Log
 from logdiff.review.redirect import Command, Redirect
+from logdiff.review.surroundings import site_packages
 
 _INSTALL_IN_COPY = "with --setup, install the project in a virtual environment inside each copy"
-_SITE_PACKAGES = ("lib/python*/site-packages", "Lib/site-packages")
 
 
 def find_leak(redirect: Redirect, command: Command, log: Log, python_changed: bool) -> str:
@@ -47,11 +45,7 @@ def _installed_from_tree(redirect: Redirect, imports: set[Path]) -> Iterator[str
 
 def _editable_installs(redirect: Redirect, command: Command) -> Iterator[Path]:
     """The files that lead to the working tree from the environments that the command is likely to use."""
-    programs = ["python3", "python", *(command.split() if isinstance(command, str) else command)]
-    paths = [Path(os.path.abspath(found)) for found in map(shutil.which, programs) if found]
-    # On Windows, python.exe may lie at the top of its environment.
-    for prefix in {folder for path in paths for folder in path.parents[:2]}:
-        for folder, pattern in product(_SITE_PACKAGES, ("*.pth", "*.dist-info/direct_url.json")):
-            for file in prefix.glob(f"{folder}/{pattern}"):
-                if redirect.mentions(unquote(file.read_text(errors="replace"))):
-                    yield file if file.suffix == ".pth" else file.parent
+    for folder, pattern in product(site_packages(command), ("*.pth", "*.dist-info/direct_url.json")):
+        for file in folder.glob(pattern):
+            if redirect.mentions(unquote(file.read_text(errors="replace"))):
+                yield file if file.suffix == ".pth" else file.parent

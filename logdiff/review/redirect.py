@@ -11,6 +11,7 @@ from pathlib import Path
 from logdiff.review import import_hook
 from logdiff.review.git import neutral_environment
 from logdiff.review.import_hook import in_copy, in_environment
+from logdiff.review.layer import Layer
 
 Command = str | tuple[str, ...]  # a string is for the shell
 
@@ -24,6 +25,7 @@ class Redirect:
         self.root = root
         self.copy = copy
         self.folder = copy / Path.cwd().relative_to(root)
+        self.layer = Layer(copy)
         self._hook = copy.with_name(f"{copy.name}.hook")
         # The shell may know the working tree by a path that has a link in it.
         shown = Path(os.environ.get("PWD", root))
@@ -42,7 +44,7 @@ class Redirect:
             variables[name] = str(stand_in)
         variables["PYTHONPATH"] = os.pathsep.join(filter(None, [str(self._hook), variables.get("PYTHONPATH")]))
         # Unbuffered, Python's two streams keep their order.
-        return {"PYTHONUNBUFFERED": "1"} | variables | {"PWD": str(self.folder)}
+        return {"PYTHONUNBUFFERED": "1"} | variables | self.layer.variables(variables) | {"PWD": str(self.folder)}
 
     def command(self, command: Command) -> Command:
         if isinstance(command, str):

@@ -22,6 +22,7 @@ from logdiff.review.git import current_repository, merge_base
 from logdiff.review.kept import KeptLogs, Outcome
 from logdiff.review.leaks import find_leak
 from logdiff.review.redirect import Command, Redirect
+from logdiff.review.surroundings import surroundings
 from logdiff.run import CannotStart, Run, TimedOut, run_command
 
 NEW = "working tree"
@@ -155,7 +156,13 @@ class Runner:
         copies.retarget_links(self.root, copy)
         redirect = Redirect(self.root, copy)
         redirect.folder.mkdir(parents=True, exist_ok=True)
-        return self._set_up(self.plan.setup, redirect, name, title) if self.plan.setup else None
+        command_installs = dependencies.installs(self.plan.command)
+        if self.plan.setup or command_installs:
+            redirect.layer.make(redirect.folder, redirect.environment())
+        log = self._set_up(self.plan.setup, redirect, name, title) if self.plan.setup else None
+        if not command_installs:
+            redirect.layer.leave_if_unused()
+        return log
 
     def _run_in(self, copy: Path, side: Side, name: str, title: str) -> Outcome:
         redirect = Redirect(self.root, copy)
@@ -212,4 +219,5 @@ class Runner:
         extras = [file for path in self.extras for file in (self.root / path, *sorted((self.root / path).rglob("*")))]
         versions = [(str(file), file.lstat().st_size, file.lstat().st_mtime_ns) for file in extras]
         folder = Path.cwd().relative_to(self.root).as_posix()
-        return self.commit, self.plan.command, self.plan.setup, folder, versions, self.config.encoding
+        plan = self.commit, self.plan.command, self.plan.setup, folder, versions, self.config.encoding
+        return plan, surroundings(self.plan.command)

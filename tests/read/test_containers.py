@@ -48,6 +48,14 @@ def test_pieces_are_joined_within_their_own_stream(wrap, save):
     assert lines_of(save("\n".join(records) + "\n")) == ["make all", "no rule", "", "", "cut sho"]
 
 
+@pytest.mark.parametrize("wrap", [cri, gitlab])
+@pytest.mark.parametrize("save", [bytes, gzip.compress])
+def test_a_character_that_is_split_between_pieces(wrap, save, tmp_path):
+    records = wrap("stdout", "5 \udce2\udc82", True, False), wrap("stdout", "\udcac due \udcff", False, True)
+    (path := tmp_path / "log").write_bytes(save("\n".join(records).encode(errors="surrogateescape")))
+    assert lines_of(path) == lines_of(path.read_bytes()) == ["5 € due \\xff", ""]
+
+
 @pytest.mark.parametrize("wrap", [cri, docker])
 @pytest.mark.parametrize("ends", [("\r", "\r"), ("\r\n", "\n")])
 def test_other_line_ends(wrap, ends):
