@@ -91,9 +91,9 @@ def _plain(texts: Iterable[str], style: Style) -> Iterator[str]:
 
 
 def _explained(table: Table, style: Style) -> Iterator[str]:
-    width = len(str(len(table)))
+    width, lines = len(str(len(table))), Shown(table)
     for row in range(len(table)):
-        number, text, original, masks = Shown(table).line(row, with_masks=True)
+        number, text, original, masks = lines.line(row, with_masks=True)
         shown = Piece("(dropped)", "dim") if table.layout(row).dropped else Piece(text)
         yield paint([Piece(f"{number:>{width}}  ", "dim"), shown], style).rstrip() + "\n"
         for mask in masks:

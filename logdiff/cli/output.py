@@ -14,9 +14,10 @@ import click
 
 from logdiff.cli import DIFFERENT, SAME, TROUBLE
 from logdiff.cli.options import together
-from logdiff.cli.overwrite import GOLDEN_START, refuse_to_overwrite
+from logdiff.cli.overwrite import refuse_to_overwrite
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
+from logdiff.mask import golden
 from logdiff.post.job_log import write_inert
 from logdiff.render import FORMATS, Style
 from logdiff.report import Report
@@ -79,7 +80,7 @@ class Output:
         pieces = iter(text)
         if self.path:
             first = next(pieces, "")
-            if not first.startswith(GOLDEN_START):  # only a golden file may replace one
+            if not first.startswith(golden.START):  # only a golden file may replace one
                 refuse_to_overwrite([self.path])
             write_atomically(self.path, chain([first], pieces))
             return

@@ -9,8 +9,7 @@ from contextlib import suppress
 
 from logdiff.config.discovery import FILE_NAMES, possible_configs
 from logdiff.errors import LogdiffError
-
-GOLDEN_START = "# logdiff golden "
+from logdiff.mask import golden
 
 
 def refuse_to_overwrite(
@@ -47,7 +46,7 @@ def _is_golden(path: str) -> bool:
     import webencodings
 
     with suppress(OSError), open(path, "rb") as file:
-        return bool(webencodings.decode(file.read(100), "utf-8")[0].startswith(GOLDEN_START))
+        return bool(webencodings.decode(file.read(100), "utf-8")[0].startswith(golden.START))
     return False
 
 

@@ -19,8 +19,7 @@ _NAME_WITHOUT_VALUE = re.compile(
 
 
 def with_golden_rules(config: Config, log: Log) -> Config:
-    rules = golden_rules(log)
-    return config._replace(user_rules=(*config.user_rules, *rules)) if rules else config
+    return config.with_rules(golden_rules(log))
 
 
 def golden_rules(log: Log) -> Sequence[Rule]:

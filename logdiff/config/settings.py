@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, cast, get_args
 
 from logdiff.config.checks import Check, read_checks
@@ -63,6 +63,9 @@ class Config(NamedTuple):
     def on_this_machine(self) -> Config:
         """A config that gives the same rules wherever it is sent."""
         return self._replace(machine=self.machine or _this_machine())
+
+    def with_rules(self, rules: Iterable[Rule]) -> Config:
+        return self._replace(user_rules=(*self.user_rules, *rules))
 
     def for_check(self, check: Check) -> Config:
         own = tuple(rule._replace(check="") if rule.check == check.name else rule for rule in self.user_rules)

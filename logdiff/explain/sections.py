@@ -115,7 +115,7 @@ class Sections:
         shapes = Sheet([_marked(group.layout, group.layout.text) for group in groups])
 
         def rows_with(patterns: Sequence[str]) -> list[int]:
-            found = {index for index, _, _ in shapes.matches("|".join(patterns))}
+            found = shapes.lines_with("|".join(patterns))
             return sorted(chain.from_iterable(groups[index].rows for index in found))
 
         return [(rows_with(level.first), rows_with(level.last)) for level in (_STEPS, _TASKS, _TESTS)]

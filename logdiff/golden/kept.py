@@ -14,12 +14,14 @@ from logdiff.api import resolve_config
 from logdiff.config import Config, load_config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
+from logdiff.golden.ledger import NOTE
 from logdiff.golden.store import save
+from logdiff.mask.rule import SECRET
 from logdiff.read.log import Log
 from logdiff.redaction import redacted
 
 _FOLDER = Path(".logdiff", "failed")
-_NOTE, _LOG = ".kept.json", ".kept.log"
+_LOG = ".kept.log"
 _VERSION = 1
 
 
@@ -68,10 +70,10 @@ class Shelf:
             save(str(ignore), "*\n")
         self.discard(path)  # so that an earlier note never describes this log
         save(f"{self.place(path)}{_LOG}", "".join(redacted(log, config)))
-        Kept(self, Path(f"{self.place(path)}{_NOTE}"), note).write()
+        Kept(self, Path(f"{self.place(path)}{NOTE}"), note).write()
 
     def discard(self, path: str) -> None:
-        for suffix in (_NOTE, _LOG):
+        for suffix in (NOTE, _LOG):
             with suppress(OSError):
                 os.unlink(f"{self.place(path)}{suffix}")
 
@@ -79,7 +81,7 @@ class Shelf:
         return self.folder / self._relative(path).replace("../", "__/")
 
     def notes(self) -> list[Path]:
-        return sorted(self.folder.rglob(f"*{_NOTE}"))
+        return sorted(self.folder.rglob(f"*{NOTE}"))
 
     def read(self, path: Path) -> Kept:
         """A folder from CI may hold anything, so a note can name no file outside the project."""
@@ -109,7 +111,7 @@ class Kept(NamedTuple):
 
     @property
     def log(self) -> str:
-        return str(self.path).removesuffix(_NOTE) + _LOG
+        return str(self.path).removesuffix(NOTE) + _LOG
 
     def config(self) -> Config:
         """The config file as it is now, for the folders and the machine in which the log was written."""
@@ -152,5 +154,5 @@ def digest(golden: Log | None) -> str:
 
 def _without_secrets(settings: Mapping[str, Any]) -> Mapping[str, Any]:
     """A rule that names a secret may spell it out, and has done its work by now."""
-    rules = [rule for rule in settings.get("rules") or () if rule.get("placeholder") != "<SECRET>"]
+    rules = [rule for rule in settings.get("rules") or () if rule.get("placeholder") != SECRET]
     return {**settings, "rules": rules}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 FOLDER = "__golden__"
+NOTE = ".kept.json"  # follows a golden file's name beside the kept log of its failed check
 
 
 def folder_of(module: Path) -> Path:
@@ -39,6 +40,7 @@ class Ledger:
         complete = self.modules - {test.partition("\n")[0] for test in self.tests - self.passed}
         folders = [*(folder_of(Path(module)) for module in complete), *self._orphans()]
         files = [path for folder in folders if folder.is_dir() for path in folder.glob("*.golden")]
+        files = [path for path in files if not Path(f"{path}{NOTE}").exists()]  # those are copies from --logdiff-save
         # On a disk that ignores case, a name may come back spelled otherwise.
         used = set(map(str.casefold, self.used))
         return sorted(path for path in files if str(path).casefold() not in used)

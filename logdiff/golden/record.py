@@ -49,7 +49,7 @@ class Numbering:
 def record(log: Log, config: Config, learned: Sequence[Rule] = ()) -> str:
     """`learned` are rules for this log alone, which the file then holds."""
     config = with_golden_rules(config, log)
-    config = config._replace(user_rules=(*config.user_rules, *learned))
+    config = config.with_rules(learned)
     table = config.splitter().split(Excerpt.whole(log))
     lines = list(drafts(table, config).values())
     numbering = Numbering(part for line in lines for part in line if isinstance(part, str) and table.lines.golden)

@@ -30,7 +30,7 @@ def lessons_of(logs: Sequence[Log], golden: Log | None, config: Config) -> list[
     """The file's rules that have limits are left out, so that runs beyond those limits can widen them."""
     held = golden_rules(golden) if golden else ()
     unlimited = [rule for rule in held if not rule.tolerance and rule.action != "optional"]
-    config = config._replace(user_rules=(*config.user_rules, *unlimited))
+    config = config.with_rules(unlimited)
     return learn_rules(tables_of(logs, config), config)[0]
 
 

@@ -12,12 +12,11 @@ from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.golden.record import record
 from logdiff.golden.update import updated
+from logdiff.mask.golden import START, is_golden
 from logdiff.mask.rule import Rule
 from logdiff.read.log import Log
 from logdiff.read.source import Source, open_log
 from logdiff.report import Report
-
-_HEADER_START = "# logdiff golden "
 
 
 class Verdict(NamedTuple):
@@ -60,9 +59,9 @@ def open_golden(path: str) -> Log | None:
 
 def as_golden(content: Source, path: str) -> Log:
     golden = open_log(content, name=path)
-    if not golden.sample(1, 100).startswith(_HEADER_START.encode()):
+    if not is_golden(golden.sample(1, 100)):
         raise LogdiffError(
-            f"{path}: is no golden file, as it does not start with {_HEADER_START.strip()!r}; delete it to record one"
+            f"{path}: is no golden file, as it does not start with {START.strip()!r}; delete it to record one"
         )
     return golden
 

@@ -32,7 +32,7 @@ def updated(
     `only` picks changes by their index in the report. `learned` are more rules for the file to hold.
     """
     rules = merged(golden_rules(golden), learned)
-    own = config._replace(user_rules=(*config.user_rules, *rules))
+    own = config.with_rules(rules)
     evidence = weigh(tables_of([golden, new], own), 1, own)
     judgement = evidence.judgements[0]
     findings = find_findings(judgement, judgement.differences)

@@ -61,22 +61,18 @@ def alarms(table: Table, rows: Rows) -> dict[int, int]:
     """The alarm of each of these rows that is not PLAIN."""
     groups = list(set(map(table.group_of.__getitem__, rows)))
     shapes = Sheet([table.groups[group].layout.text.encode() for group in groups])
-    suspect = {groups[index] for index in _lines_with(_MAYBE, shapes)}
+    suspect = {groups[index] for index in shapes.lines_with(_MAYBE)}
     rows = list(compress(rows, map(suspect.__contains__, map(table.group_of.__getitem__, rows)))) if suspect else []
     example = dict(zip(map(table.keys.__getitem__, rows), rows, strict=True))
     text = "\n".join(table.texts(list(example.values()))).encode()
     cleared = Sheet(compiled(_ALL_CLEAR).sub(b"", text).split(b"\n") if rows else [])
-    found = dict.fromkeys(_lines_with(_WARNING, cleared), WARNING)
-    if troubled := _lines_with(_TROUBLE, cleared):
-        calm = _lines_with(_CALM_LEVEL, cleared)
+    found = dict.fromkeys(cleared.lines_with(_WARNING), WARNING)
+    if troubled := cleared.lines_with(_TROUBLE):
+        calm = cleared.lines_with(_CALM_LEVEL)
         found |= {index: WARNING if index in calm else TROUBLE for index in troubled}
-    found |= dict.fromkeys(_lines_with(_ERROR, cleared), ERROR)
+    found |= dict.fromkeys(cleared.lines_with(_ERROR), ERROR)
     by_key = {key: found[index] for index, key in enumerate(example) if index in found}
     return {row: by_key[table.keys[row]] for row in rows if table.keys[row] in by_key}
-
-
-def _lines_with(pattern: str, sheet: Sheet) -> set[int]:
-    return {index for index, _, _ in sheet.matches(f"(?:{pattern}).*")} if sheet.lines else set()
 
 
 def alarm_of_edit(before: int, after: int, edits: Sequence[Edit]) -> int:

@@ -14,7 +14,8 @@ from logdiff.mask.shapes import without_digits
 from logdiff.mask.visible import visible
 
 VERSION = 2
-HEADER = f"# logdiff golden {VERSION}"
+START = "# logdiff golden "
+HEADER = f"{START}{VERSION}"
 LESSON = "# learned: "  # starts a line of the header that holds a rule
 RULE = "golden"  # stands for the rule of a placeholder that was read from a file
 FORMAT_1_RULE = "golden-1"  # the same, for `pattern_of`, if the file is in format 1
@@ -33,7 +34,7 @@ _SPELLED = re.compile(r"‹U\+([0-9A-F]{4,6})›|␍")
 
 
 def is_golden(start: bytes) -> bool:
-    return start.startswith(b"# logdiff golden ")
+    return start.startswith(START.encode())
 
 
 def header(name: str, text: bytes) -> list[str]:
@@ -41,7 +42,7 @@ def header(name: str, text: bytes) -> list[str]:
     if not is_golden(text):
         return []
     lines = decode(re.match(rb"(?:.*\n)(?:%b.*\n)*|.*" % LESSON.encode(), text)[0]).split("\n")  # type: ignore[index]
-    if lines[0].rstrip() not in (HEADER, "# logdiff golden 1"):
+    if lines[0].rstrip() not in (HEADER, f"{START}1"):
         raise LogdiffError(
             f"{name}: starts with {lines[0][:40]!r}, but this logdiff reads formats up to {VERSION}; upgrade it"
         )
@@ -102,18 +103,11 @@ class Syntax:
 
     def _kind(self, name: str, tag: str) -> Kind:
         if tag.startswith("#"):
-            return (
-                "thread"
-                if self._kinds[name] in ("thread", "label") or name in ("<PID>", "<TID>", "<WORKER>")
-                else "object"
-            )
-        return (
-            "time"
-            if tag.startswith("~")
-            else "measured"
-            if tag or name in ("<DURATION>", "<RATE>", "<NUM>")
-            else "noise"
-        )
+            is_thread = self._kinds[name] in ("thread", "label") or name in ("<PID>", "<TID>", "<WORKER>")
+            return "thread" if is_thread else "object"
+        if tag.startswith("~"):
+            return "time"
+        return "measured" if tag or name in ("<DURATION>", "<RATE>", "<NUM>") else "noise"
 
 
 class LinePattern(NamedTuple):

@@ -35,6 +35,9 @@ class Sheet:
             if index < len(self.lines):
                 yield index, start - self.starts[index], end - self.starts[index]
 
+    def lines_with(self, pattern: str) -> set[int]:
+        return {index for index, _, _ in self.matches(f"(?:{pattern}).*")} if self.lines else set()
+
     def find(
         self, rules: Iterable[Rule], taken: Mapping[int, Sequence[Span]] = {}, copies: Sequence[int] | None = None
     ) -> dict[int, list[Span]]:

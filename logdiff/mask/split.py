@@ -140,8 +140,7 @@ class _Drafts:
         sheet = self.unwrapped.sheet
 
         def rows_with(pattern: str) -> list[int]:
-            indexes = {index for index, _, _ in sheet.matches(pattern)}
-            return sorted(chain.from_iterable(self.rows.get(index, ()) for index in indexes))
+            return sorted(chain.from_iterable(self.rows.get(index, ()) for index in sheet.lines_with(pattern)))
 
         def line(row: int) -> str:
             return decode(self.unwrapped.body(self.of_row[row], self.lines.line(row)))

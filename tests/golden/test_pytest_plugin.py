@@ -20,6 +20,8 @@ def test_from_missing_to_recorded_to_changed(pytester, run, goldens, monkeypatch
     run().assert_outcomes(passed=1)
     monkeypatch.setenv("N", "30")
     run("--logdiff-save", "out").stdout.fnmatch_lines(["+*29 x30", "To accept it*", "*1 failed*"])
+    monkeypatch.setenv("N", "2")
+    run("--logdiff-prune").assert_outcomes(passed=1)
     assert "29 x30" in (pytester.path / "out/__golden__/test_app/test_run.golden").read_text()
 
 
