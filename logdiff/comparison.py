@@ -39,14 +39,14 @@ def compare_logs(
 
         return compare_by_message([old, *baselines], [new, *reruns], config, view)
     logs = [old, *baselines, new, *reruns]
-    excerpts = _skimmed(logs, config, view) if skims else None
+    skimmed = _skimmed(logs, config, view) if skims else None
     from logdiff.explain.summary import explain
     from logdiff.learn.evidence import weigh
     from logdiff.traffic.hint import with_hint
 
-    if excerpts:
-        evidence = weigh(list(map(config.splitter().split, excerpts)), 1 + len(baselines), config)
-        if evidence.is_local:
+    if skimmed:
+        evidence = weigh(list(map(config.splitter().split, skimmed.excerpts)), 1 + len(baselines), config)
+        if evidence.is_local and not skimmed.hides_namesakes(evidence.old, evidence.news[0]):
             return explain(evidence, view, is_one_file=_is_one_file(old, new))
     evidence = weigh(tables_of(logs, config), 1 + len(baselines), config)
     return with_hint(explain(evidence, view, is_one_file=_is_one_file(old, new)))
@@ -62,7 +62,7 @@ def _table(log: Log, config: Config) -> Table:
     return table
 
 
-def _skimmed(logs: Sequence[Log], config: Config, view: View) -> list[Excerpt] | None:
+def _skimmed(logs: Sequence[Log], config: Config, view: View) -> skim.Skim | None:
     # These make a value count that the skim would pass over, or reach further than its margins.
     far_reaching = any(
         rule.action == "keep" or rule.tolerance or rule.until or rule.kind == "object" or rule.placeholder == SECRET

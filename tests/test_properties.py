@@ -139,7 +139,9 @@ def long_run(seed, changed, lines=6000):
 @pytest.mark.parametrize("seed", range(4))
 def test_setting_lines_aside_or_using_a_second_process_changes_no_report(seed, monkeypatch):
     old, new = long_run(seed, False), long_run(seed, True)
-    assert len(skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, View())[0].numbers) < 2000
+    assert (
+        len(skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, View()).excerpts[0].numbers) < 2000
+    )
     fast = logdiff.compare(old, new)
     monkeypatch.setattr("logdiff.align.worker._WORTH_A_PROCESS_BYTES", 0)
     assert logdiff.compare(old, new) == fast

@@ -12,15 +12,16 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import pairwise, repeat
+from itertools import islice, pairwise, repeat
+from typing import NamedTuple
 
 from logdiff.align import events, sequence, worker
 from logdiff.align.forms import FORMS, Form
 from logdiff.align.glance import Glance, Task
 from logdiff.align.sequence import Run
-from logdiff.mask.message import decode
+from logdiff.mask.message import Span, decode
 from logdiff.mask.split import Excerpt
-from logdiff.mask.table import scatter
+from logdiff.mask.table import Table, scatter
 from logdiff.pcre import compiled
 from logdiff.read.log import BLOCK_BYTES, Log
 from logdiff.redact.signs import LINES_BELOW
@@ -29,9 +30,27 @@ from logdiff.report import View
 _MARGIN = 4
 _IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
+_MAX_LEADS = 200
 
 
-def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> list[Excerpt] | None:
+class Skim(NamedTuple):
+    excerpts: list[Excerpt]
+    first: Log
+    forms: Sequence[Form]
+
+    def hides_namesakes(self, old: Table, new: Table) -> bool:
+        """Whether a port or an id differs, and others after the same word were set aside. They may show it is fixed."""
+        differing = _named_ids(old) - _named_ids(new)
+        leads = {lead for lead, id in differing if not any(compiled(f.pattern).search(lead + id) for f in self.forms)}
+        if not leads:
+            return False
+        lead = compiled("|".join(re.escape(decode(lead)) for lead in sorted(leads)[:_MAX_LEADS]))
+        in_excerpt = len(lead.findall(old.lines.text))
+        everywhere = (match for _, text in self.first.blocks() for match in lead.finditer(text))
+        return len(leads) > _MAX_LEADS or any(islice(everywhere, in_excerpt, None))
+
+
+def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> Skim | None:
     """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
     if min(log.size for log in logs) <= BLOCK_BYTES or (forms := _forms_that_help(logs, rules)) is None:
         return None
@@ -58,7 +77,18 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Seque
         wanted += _in_first(_suspects(other), runs) if has_secrets else ()
     scatter(kept, wanted, repeat(1))
     masks = [kept, *(_in_other(kept, other, runs) for other, runs in zip(others, agreed, strict=True))]
-    return [_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)]
+    return Skim([_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)], first.log, forms)
+
+
+def _named_ids(table: Table) -> set[tuple[bytes, bytes]]:
+    """Each masked value that may be fixed, after the word that leads to it."""
+    return {
+        (text[max(map(text.rstrip().rfind, b" ,")) + 1 :], id)
+        for group in table.groups
+        for span in group.layout.values
+        if span.kind in ("object", "random") and span.placeholder
+        for text, id in zip(group.column(Span(0, span.start)), group.column(span), strict=True)
+    }
 
 
 def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] | None:

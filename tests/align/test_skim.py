@@ -22,8 +22,8 @@ def run(number, template, changed=None):
 
 
 def kept_lines(old, new):
-    excerpts = skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, View())
-    return len(excerpts[0].numbers)
+    skimmed = skim.skim([open_log(old), open_log(new)], {form.rule for form in FORMS}, View())
+    return len(skimmed.excerpts[0].numbers)
 
 
 @pytest.mark.parametrize(
@@ -56,3 +56,14 @@ def test_a_secret_that_is_set_aside_is_redacted_where_a_change_repeats_it(place,
     new = "\n".join([*lines[:100], *lines[100 + lost :], f"09:07:12 sent {secret}"])
     assert kept_lines(old, new) < 20_000
     assert secret not in logdiff.compare(old, new).render("json")
+
+
+@pytest.mark.parametrize("length", [300, 3000, 30_000])
+def test_equal_ports_show_at_any_length_that_another_was_set(length):
+    def log(port):
+        lines = [f"09:07:11 step {n} of a rather long job, which goes on" for n in range(length)]
+        for n in range(1, 6):
+            lines[n * length // 7] = f"09:07:11 serving on 127.0.0.1:{port if n == 3 else 45_101 + n}"
+        return "\n".join(lines)
+
+    assert [change.new for change in logdiff.compare(log(45_211), log(45_977)).changes] == [[3 * length // 7 + 1]]
