@@ -71,11 +71,12 @@ def _started(call: Callable[[], T]) -> Iterator[Callable[[], T]]:
     from subprocess import PIPE, Popen
 
     def result() -> T:
-        output, errors = child.communicate()
-        if child.returncode:
-            cause = errors.decode(errors="replace").strip().rpartition("\n")[2] or f"status {child.returncode}"
-            raise LogdiffError(f"a worker process ended early: {cause}")
-        value: T | LogdiffError = pickle.loads(output)
+        assert child.stdout and child.stderr
+        try:
+            value: T | LogdiffError = pickle.load(child.stdout)
+        except (EOFError, pickle.UnpicklingError):
+            cause = child.stderr.read().decode(errors="replace").strip().rpartition("\n")[2]
+            raise LogdiffError(f"a worker process ended early: {cause or f'status {child.wait()}'}") from None
         if isinstance(value, LogdiffError):
             raise value
         return value

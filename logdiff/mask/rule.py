@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 from logdiff.pcre import compiled
@@ -54,10 +55,15 @@ class Site(NamedTuple):
     after: str
 
     def follows(self, pattern: str) -> bool:
-        return compiled(f"(?:{pattern})$").search(self.before.encode()) is not None
+        return _has(f"(?:{pattern})$", self.before)
 
     def precedes(self, pattern: str) -> bool:
-        return compiled(f"^(?:{pattern})").search(self.after.encode()) is not None
+        return _has(f"^(?:{pattern})", self.after)
+
+
+@lru_cache(4096)
+def _has(pattern: str, text: str) -> bool:
+    return compiled(pattern).search(text.encode()) is not None
 
 
 Decide: TypeAlias = Callable[[Site], Kind | bool]  # whether a match counts, or its kind if not the usual one
