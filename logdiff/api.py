@@ -85,7 +85,8 @@ def resolve_config(config: ConfigSource = None, **settings: Any) -> Config:
 def _report(data: ReportData, comparison: Callable[..., ReportData], view: View) -> Report:
     """A report that holds only some of its rows compares again if a format needs them all."""
     report = Report(*data)
-    if view.rows and sum(len(change.old) + len(change.new) for change in data.changes) > view.rows // 2:
+    rows = sum(len(change.old) + len(change.new) for change in data.changes)
+    if view.rows and rows and (data.is_skimmed or rows > view.rows // 2):
         report._with_all_rows = partial(comparison, view=view._replace(rows=None))
     return report
 

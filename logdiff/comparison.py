@@ -5,16 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from logdiff.align import skim, worker
 from logdiff.config import Config
 from logdiff.config.lessons import with_golden_rules
 from logdiff.mask import golden
-from logdiff.mask.rule import SECRET
+from logdiff.mask.rule import SECRET, Rule
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Table
 from logdiff.read.log import Log
 from logdiff.report import Report, View
+
+if TYPE_CHECKING:
+    from logdiff.learn.evidence import Evidence
 
 _LATER_STEPS = ("logdiff.explain.summary", "rapidfuzz")  # loaded while a second process reads a large log
 
@@ -46,8 +50,9 @@ def compare_logs(
 
     if skimmed:
         evidence = weigh(list(map(config.splitter().split, skimmed.excerpts)), 1 + len(baselines), config)
-        if evidence.is_local and not skimmed.hides_namesakes(evidence.old, evidence.news[0]):
-            return explain(evidence, view, is_one_file=_is_one_file(old, new))
+        if _is_enough(skimmed, evidence, config, view):
+            report = explain(evidence, view, is_one_file=_is_one_file(old, new))
+            return report._replace(is_skimmed=view.rows is not None)
     evidence = weigh(tables_of(logs, config), 1 + len(baselines), config)
     return with_hint(explain(evidence, view, is_one_file=_is_one_file(old, new)))
 
@@ -63,14 +68,22 @@ def _table(log: Log, config: Config) -> Table:
 
 
 def _skimmed(logs: Sequence[Log], config: Config, view: View) -> skim.Skim | None:
-    # These make a value count that the skim would pass over, or reach further than its margins.
-    far_reaching = any(
-        rule.action == "keep" or rule.tolerance or rule.until or rule.kind == "object" or rule.placeholder == SECRET
-        for rule in config.user_rules
-    )
-    if far_reaching or view.rows is None:
+    if any(map(_reaches_far, config.user_rules)):
         return None
     return skim.skim(logs, {rule.name for rule in config.rules()}, view, _LATER_STEPS)
+
+
+def _reaches_far(rule: Rule) -> bool:
+    """Whether it makes a value count that the skim would pass over, or reaches further than its margins."""
+    counts = rule.action == "keep" or rule.kind == "object" or rule.tolerance
+    return bool(counts or rule.until or rule.placeholder == SECRET)
+
+
+def _is_enough(skimmed: skim.Skim, evidence: Evidence, config: Config, view: View) -> bool:
+    """A patch counts the lines before each hunk, so it must know of all that are dropped."""
+    if not evidence.is_local or skimmed.hides_namesakes(evidence.old, evidence.news[0]):
+        return False
+    return view.rows is not None or not skimmed.may_hide_dropped_lines(evidence.old, config.rules())
 
 
 def _is_one_file(old: Log, new: Log) -> bool:

@@ -166,6 +166,7 @@ class Report(NamedTuple):
     fail_on: FailOn = "change"
     raw: bool = False
     errors: Sequence[str] = ()  # the files of a folder that could not be compared, each with the cause
+    is_skimmed: bool = False  # then a hunk's position may count lines that rules would drop
 
     @property
     def clear_changes(self) -> list[Change]:

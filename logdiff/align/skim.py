@@ -19,9 +19,12 @@ from logdiff.align import events, sequence, worker
 from logdiff.align.forms import FORMS, Form
 from logdiff.align.glance import Glance, Task
 from logdiff.align.sequence import Run
+from logdiff.mask.library.ci import WRAPPING
 from logdiff.mask.message import Span, decode
+from logdiff.mask.rule import USER, Rule
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Table, scatter
+from logdiff.mask.user_rules import Originals
 from logdiff.pcre import compiled
 from logdiff.read.log import BLOCK_BYTES, Log
 from logdiff.redact.signs import LINES_BELOW
@@ -37,6 +40,7 @@ class Skim(NamedTuple):
     excerpts: list[Excerpt]
     first: Log
     forms: Sequence[Form]
+    has_secrets: bool
 
     def hides_namesakes(self, old: Table, new: Table) -> bool:
         """Whether a port or an id differs, and others after the same word were set aside. They may show it is fixed."""
@@ -48,6 +52,16 @@ class Skim(NamedTuple):
         in_excerpt = len(lead.findall(old.lines.text))
         everywhere = (match for _, text in self.first.blocks() for match in lead.finditer(text))
         return len(leads) > _MAX_LEADS or any(islice(everywhere, in_excerpt, None))
+
+    def may_hide_dropped_lines(self, old: Table, rules: Sequence[Rule]) -> bool:
+        """Behind a CI prefix, or in a private key, such lines cannot be told without the rules."""
+        signs = [rule.pattern or rule.when for rule in rules if rule.action == "drop" and rule.group != USER]
+        if self.has_secrets or any(span.rule in WRAPPING for group in old.groups for span in group.layout.spans):
+            return True
+        return any(
+            any(compiled(sign).search(text) for sign in signs) or Originals(text, rules).dropped()
+            for _, text in self.first.blocks()
+        )
 
 
 def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> Skim | None:
@@ -77,7 +91,9 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Seque
         wanted += _in_first(_suspects(other), runs) if has_secrets else ()
     scatter(kept, wanted, repeat(1))
     masks = [kept, *(_in_other(kept, other, runs) for other, runs in zip(others, agreed, strict=True))]
-    return Skim([_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)], first.log, forms)
+    return Skim(
+        [_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)], first.log, forms, has_secrets
+    )
 
 
 def _named_ids(table: Table) -> set[tuple[bytes, bytes]]:

@@ -71,7 +71,8 @@ def _started(call: Callable[[], T]) -> Iterator[Callable[[], T]]:
     from subprocess import PIPE, Popen
 
     def result() -> T:
-        assert child.stdout and child.stderr
+        assert child.stdout
+        assert child.stderr
         try:
             value: T | LogdiffError = pickle.load(child.stdout)
         except (EOFError, pickle.UnpicklingError):

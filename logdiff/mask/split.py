@@ -149,7 +149,9 @@ class _Drafts:
         more: dict[int, list[Span]] = {}
         for rule in self.rules:
             for row, start, end, kind in (
-                _BY_CONTEXT[rule.name](context) if rule.name in _BY_CONTEXT and not rule.pattern else ()
+                _BY_CONTEXT[rule.name](context)
+                if rule.name in _BY_CONTEXT and not rule.pattern and sheet.has(rule.when)
+                else ()
             ):
                 if rule.action == "drop":
                     dropped.setdefault(row, rule.name)
@@ -167,7 +169,7 @@ def _variant(layout: Layout, line: bytes, more: Sequence[Span]) -> tuple[bytes, 
 
 def _with_exact_rules(lines: Lines, own: Sequence[Own], rules: Sequence[Rule]) -> list[Own]:
     """Some built-in rules must see the real digits. The few rows that they match are read by themselves."""
-    exact = [rule for rule in rules if rule.exact]
+    exact = [rule for rule in rules if rule.exact and compiled(rule.when).search(lines.text)]
     matches = (match for rule in exact for match in compiled(rule.pattern).finditer(lines.text))
     rows = sorted({bisect_right(lines.starts, match.start()) - 1 for match in matches})
     spans = {row: each.spans for each in own for row in each.rows} if rows else {}

@@ -67,3 +67,17 @@ def test_equal_ports_show_at_any_length_that_another_was_set(length):
         return "\n".join(lines)
 
     assert [change.new for change in logdiff.compare(log(45_211), log(45_977)).changes] == [[3 * length // 7 + 1]]
+
+
+@pytest.mark.parametrize(
+    "extra", ["plain", "##[endgroup]", "fit:  23%|##   | 28/120", '  File "a.py"\n    go()\n    ^^^^']
+)
+def test_a_patch_counts_the_same_lines_with_and_without_the_skim(extra, monkeypatch):
+    def log(number, changed=None):
+        lines = list(run(number, "{t:%H:%M:%S} saved", changed))
+        return "\n".join([*lines[:3000], extra, extra, *lines[3000:]])
+
+    patch = logdiff.compare(log(0), log(1, changed=7000)).render("unified")
+    monkeypatch.setattr(skim, "skim", lambda *arguments: None)
+    assert patch == logdiff.compare(log(0), log(1, changed=7000)).render("unified")
+    assert "rows=0" in patch

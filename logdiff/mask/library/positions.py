@@ -165,6 +165,7 @@ RULES = in_group(
         "python-underline",
         "",
         action="drop",
+        when=r"[~^] *$",
         why="Each version of Python underlines the code in a traceback in its own way.",
         examples={'  File "a.py", line 9\n    go()\n    ~~^^': '  File "a.py", line N\n    go()'},
         near_misses=["go()\n^^^^"],

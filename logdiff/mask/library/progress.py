@@ -44,6 +44,7 @@ RULES = in_group(
         "",
         action="drop",
         family="progress-line",
+        when=r"\d%\|",
         why="A frame of a bar that is drawn again further on. The last frame stays.",
         examples={"fit:  23%|██   | 28/120\nfit: 100%|█████| 120/120": "fit: 100%|█████| 120/120"},
         near_misses=["disk /data  48%|##   | 500G"],
