@@ -12,7 +12,6 @@ from logdiff.mask import patterns
 from logdiff.report import Change, Hunk, Kind, Occurrence, Report, Source, View
 
 _SHOWN_FILES = 3  # of a finding in more files, the rest are folded
-_RANKS = {"error": 0, "warning": 1, "info": 2}
 
 
 class Outcome(NamedTuple):
@@ -41,7 +40,7 @@ def merge(
         (_joined([(reports[n][0], reports[n][1].changes[i]) for n, i in places]), places) for places in groups.values()
     ]
     found += [(change, []) for change in _one_sided(alone, config)]
-    found.sort(key=lambda each: (each[0].likely_noise, each[0].accepted, _RANKS[each[0].severity]))
+    found.sort(key=lambda each: each[0].rank)
     renumbered = {
         place: (index, nth >= _SHOWN_FILES)
         for index, (_, places) in enumerate(found)
@@ -59,13 +58,13 @@ def merge(
         [change for change, _ in found],
         [note._replace(file=file) for file, report in reports for note in report.notes],
         shown,
-        list(dict.fromkeys(kind for _, report in reports for kind in report.ignored if "the order of" not in kind))
-        + ["the order of lines"] * any("the order of" in kind for _, report in reports for kind in report.ignored),
+        list(dict.fromkeys(kind for _, report in reports for kind in report.ignored)),
         list(dict.fromkeys(lesson for _, report in reports for lesson in report.learned)),
         list(dict.fromkeys(remarks)),
         config.fail_on,
         view.raw,
         errors,
+        any(report.is_skimmed for _, report in reports),
     )
 
 
