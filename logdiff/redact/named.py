@@ -30,9 +30,10 @@ _VERBS = r"(?: (?:is|was|has been|set|changed|to|generated|provided|used):?){0,3
 _BESIDE = rf"{_VERBS}{_FOR_WHOM}?{_VERBS}(?:[ \t|]{{1,80}}+|\.{{3,80}}+|\.++(?= )|->|│){{1,4}}+"
 _PROSE = r"(?<=: )[A-Za-z][a-z]*+ [a-z]++(?![\w=:])|(?<=\S= )[\w.-]++=[^=\s]"
 _PASS_AS_RESULT = r"PASS:? "
+_STEP = r"(?:[A-Za-z][a-z._-]*+(?:2(?=[A-Za-z]{2}))?+)++(?:(?<![a-z]{5})\d)?+(?![\w!@#$%^&*/+])"  # mem2reg, cse1
 _PASS_AS_STEP = (
     r"(?i:(?:first|second|next|last|current|render|opt|llvm|compiler|running)[-_.]?pass\b)"
-    r"""|[-Pp]*+ass[\\"':= ]{1,6}+(?:[A-Za-z][a-z._-]*+(?:2(?=[A-Za-z]{2}))?+)++\d?+(?![\w!@#$%^&*])"""
+    rf"""|[-Pp]*+ass[\\"':= ]{{1,6}}+{_STEP}"""
 )
 _AFTER_USER = r"""(?<=(?i:user|username|login|email)[\\"']{0,2}[=:] ?\S{1,64}[ &,;][\\"']{0,2})(?i:pass)\b"""
 _ROUTE = r"(?<=/)(?:login|auth)[ \"]"
@@ -52,6 +53,7 @@ _SETTING = "|".join(
 # A value that is apart from its name.
 _AFTER_NAME_IS = r"""(?<=(?i:name|key)[\\"':= ]{2,8})"""
 _VALUE_THEN_NAME = rf"{_VALUE_IS}(?={QUOTE}[^\n\"']*?{QUOTE}(?:,\s*+| ){QUOTE}?(?i:name|key){IS}{QUOTE}\z)"
+_EMPTY = r"\G$|(?<!\S)[-=]{4,}+$"  # or a rule under a title
 _AFTER_A_WORD = r"(?<=[A-Za-z]{2} )"
 _LAST_WORD = r"""(?<![^\s,])(?<![:=] )(?:"[^"\n]*+",?|'[^'\n]*+',?|[^\s,:=]++=*+)$"""
 
@@ -143,9 +145,7 @@ def below(text: bytes, start: int, end: int) -> list[Span]:
     column = start - line_at(text, start)[0] - (text[start - 1 : start] in (b'"', b"'", b"<"))
     if compiled(rf"{IS}[|>][-+]?$").match(text, end):
         return list(_block(text, end, column, least))
-    line = next(
-        (line for line in islice(lines_after(text, end), 2) if line[0] < line[1] and not _is_rule(text, line)), None
-    )
+    line = next((line for line in islice(lines_after(text, end), 2) if not compiled(_EMPTY).search(text, *line)), None)
     if not line:
         return []
     if compiled(_AFTER_NAME_IS).match(text, start) and (value := compiled(_VALUE_IS).search(text, *line)):
@@ -159,10 +159,6 @@ def below(text: bytes, start: int, end: int) -> list[Span]:
             needed = Look.RANDOM if compiled(_AFTER_A_WORD).match(text, last_word.start()) else Look.HEX
         found += secrets_at(text, last_word.start(), max(least, needed))
     return found
-
-
-def _is_rule(text: bytes, line: Span) -> bool:
-    return bool(compiled(r"(?<!\S)[-=]{4,}+$").search(text, *line))
 
 
 def _block(text: bytes, end: int, column: int, least: Look) -> Iterator[Span]:

@@ -33,7 +33,7 @@ _VALUE_FOLLOWS = rf"(?:.{{0,96}}?{_MIXED}|\W{{0,8}}$)"
 _RANDOM_FOLLOWS = rf".{{0,96}}?(?:(?=[^\s=:]{{10}})[^\s=:]{{0,8}}?{_MIXED}|[\[<*][MRSs*])"
 # Words in any case, and what must follow them. The finders see no line that has none of these.
 _WORDS = {
-    "psw psk mnemonic securestring cookie bearer hooks.slack ::add-mask:: signtool kennwort senha contrase": "",
+    "sig= psw psk mnemonic securestring cookie bearer hooks.slack ::add-mask:: signtool kennwort senha contrase": "",
     "pass": r"(?!e(?:[ds]|nger)|ing|iv|(?-i:(?<=\bPASS)(?:: |[] )](?![^\s/_]{0,32}[a-z]\d))))",
     "pw": rf"d?{_WORD_ENDS}",
     "secret": r"(?-i:(?<!<SECRET))",

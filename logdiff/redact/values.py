@@ -11,11 +11,11 @@ from logdiff.redact.looks import JUDGED_BYTES, MASKED, Look, look
 Span: TypeAlias = tuple[int, int]
 
 QUOTE = r"""(?:\\{0,15}+["'`]|&quot;|&\#3[49];|%2[27]|\\{1,4}u002[27]|\\x22)"""
-IS = rf"{QUOTE}?(?:\]|%5[Dd])?[ \t]{{0,40}}+(?>=>|:=|=(?!=)|:(?!:)|%3[ADad]|：)[ \t]{{0,40}}+"
+IS = rf"{QUOTE}?(?:\]|%5[Dd]|\.{{3,80}}+)?[ \t]{{0,40}}+(?>=>|:=|=(?!=)|:(?!:)|%3[ADad]|：)[ \t]{{0,40}}+"
 ARGUMENT_GAP = r"""(?: ++|["'], ?(?=["']))"""  # in a shell or in a list
 PAIRED = rf"{QUOTE}, ?(?=b?{QUOTE})"
 
-_WRAPPER = rf"(?:(?:Some|Optional|String|Secret[A-Za-z]*+)[(\[]|<!\[CDATA\[|\[ ?|[({{](?!{QUOTE}|\{{))"
+_WRAPPER = rf"(?:(?:Some|Optional|String|Secret[A-Za-z]*+)[(\[]|<!\[CDATA\[|!!\w++ |\[ ?|[({{](?!{QUOTE}|\{{))"
 _OPENING = rf"(?!{MASKED})({_WRAPPER}{{0,3}}+)(?:[burN]?({QUOTE}))?"
 _NEXT_FIELD = (
     r"""[&;][\w -]{1,40}=|,[\w.-]{1,40}=[^=\s]|%26\w{1,40}%3D|</|\\++[nrt"']|["'`](?!\w)|(?<=[(\[])["']|&quot;"""
