@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 from logdiff.config import Config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
+from logdiff.mask.message import decode
+from logdiff.mask.split import Excerpt
 from logdiff.read.log import Log
-from logdiff.redaction import redacted
 
 _SUFFIXES = (".log", "-setup.log", ".json")  # of one run's files
 
@@ -34,6 +35,7 @@ class KeptLogs:
         self.folder = folder
         self._config = config
         self._recipe = hashlib.sha256(ascii(recipe).encode()).hexdigest()
+        self._incomplete: set[str] = set()  # logs that lack a redacted word, whose change would count
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -48,7 +50,10 @@ class KeptLogs:
                     (self.folder / f"{path.stem}{suffix}").unlink(missing_ok=True)
 
     def save_log(self, name: str, log: Log) -> None:
-        write_atomically(self.folder / f"{name}.log", redacted(log, self._config))
+        secrets = self._config.splitter().redacted(Excerpt.whole(log).text)
+        write_atomically(self.folder / f"{name}.log", decode(secrets.text))
+        if secrets.words:
+            self._incomplete.add(name)
 
     def save_record(self, name: str, outcome: Outcome) -> None:
         """Marks a saved log as a review's own, and makes one of the base reusable."""
@@ -57,6 +62,7 @@ class KeptLogs:
             "log": self._digest(name),
             "outcome": outcome[1:-1],
             "set up": bool(outcome.setup),
+            "complete": name not in self._incomplete,
         }
         write_atomically(self.folder / f"{name}.json", json.dumps(record) + "\n")
 
@@ -73,7 +79,7 @@ class KeptLogs:
         with suppress(OSError, LookupError, TypeError):  # what is missing or damaged is run again
             log, setup = (self.folder / f"{name}{part}.log" for part in ("", "-setup"))
             outcome = Outcome(Log(title, str(log)), *record["outcome"])
-            if record["recipe"] == self._recipe and not outcome.leak:
+            if record["recipe"] == self._recipe and record["complete"] and not outcome.leak:
                 return outcome._replace(setup=Log(title, str(setup)) if record["set up"] else None)
         return None
 

@@ -133,3 +133,8 @@ def test_a_command_that_is_not_found_is_named_without_its_secret(repo, review, c
     repo.branch({}, {})
     done = review(*command)
     assert (done.returncode, "<SECRET>" in done.err, SECRET in done.err) == (2, True, False)
+
+
+def test_a_kept_log_that_lacks_a_redacted_word_is_not_reused(repo, review):
+    repo.branch({"data": "mounting secret=db-prod-creds\n"}, {"data": "mounting secret=db-test-creds\n"})
+    assert [review("--keep-logs", "logs", "--reuse", "--max-runs", "1", "cat data").returncode for _ in "12"] == [1, 1]
