@@ -6,13 +6,16 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedIOBase
+from itertools import chain
 
 import webencodings
 
 from logdiff.config import Config
 from logdiff.errors import LogdiffError
+from logdiff.mask.message import decode
 from logdiff.mask.split import Excerpt, Splitter
 from logdiff.pcre import compiled
+from logdiff.read import containers
 from logdiff.read.log import BLOCK_BYTES, MAX_LINE_BYTES, line_too_long
 from logdiff.read.source import open_log
 from logdiff.redact.keys import BEGIN, END
@@ -26,7 +29,7 @@ def follow(stream: BufferedIOBase, name: str, config: Config) -> Iterator[str]:
     splitter = config.splitter()
     splitter = splitter._replace(rules=[rule for rule in splitter.rules if not rule.until])
     secrets = _Secrets(splitter)
-    for text in _arrivals(stream, name, config.encoding or "utf-8"):
+    for text in _joined(_arrivals(stream, name, config.encoding or "utf-8")):
         for line in secrets.removed_from(Excerpt.whole(open_log(text)).text.split(b"\n")[:-1]):
             yield "".join(splitter.split(Excerpt(name, line + b"\n", [1], 1, 0)).normalized())
 
@@ -50,6 +53,16 @@ class _Secrets:
         self._recent += lines
         self._telling += (line for line, shown in zip(lines, safe, strict=False) if line != shown)
         return [safe[index] for index in range(len(lines)) if len(earlier) + index not in redacted.dropped]
+
+
+def _joined(arrivals: Iterator[str]) -> Iterator[str]:
+    """A container's line waits for its last piece, since a secret may lie across two."""
+    for text in arrivals:
+        if parse := containers.format_of(text.encode()):
+            records = (each.encode().split(b"\n")[:-1] for each in chain([text], arrivals))
+            yield from map(decode, filter(None, containers.unwrap(records, parse)))
+        else:
+            yield text
 
 
 def _arrivals(stream: BufferedIOBase, name: str, encoding: str) -> Iterator[str]:

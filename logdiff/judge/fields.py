@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
@@ -23,6 +23,7 @@ RANDOM = "a random-looking value differs"
 _SAMPLE = 200
 _LEAST_SCATTER = 3
 _LEAST_COLUMNS = 3
+_LEAST_NUMBERED = 5
 _OUTLIER = 10  # times the widest move among the rest of a field
 _LINE = "line number"
 
@@ -69,9 +70,12 @@ def suspicions(
 ) -> Iterator[tuple[Field, Suspicion]]:
     """The fields that look like noise. Those that share a name, or a column of the header, are judged together."""
     pools: dict[Hashable, list[Field]] = defaultdict(list)
+    numberings = _numberings(old, new, differing)
     for field in differing:
         layout = old.messages[field.message][0].layout
-        if layout.values[field.slot].kind in ("plain", "date"):
+        if numberings and header_columns(layout).get(field.slot) in numberings:
+            yield field, Suspicion("the number only counts the lines off", "their numbers", set())
+        elif layout.values[field.slot].kind in ("plain", "date"):
             pools[_column(layout, field.slot) or unnamed_column(field) or field].append(field)
     for column, fields in pools.items():
         layout = old.messages[fields[0].message][0].layout
@@ -114,6 +118,26 @@ def unnamed_column(field: Field) -> tuple[int, str] | None:
     if slot < _LEAST_COLUMNS or len(pieces) - slot > _LEAST_COLUMNS + 1 or re.search(r"\w", pieces[slot]):
         return None
     return len(pieces) - slot, re.sub(r"[\w /.-]+", "", "\n".join(pieces[slot:]))
+
+
+def _numberings(old: Table, new: Table, fields: Iterable[Field]) -> set[Column]:
+    """The columns that count the lines off. A line's number there says only where it stands."""
+    columns = {header_columns(old.messages[message][0].layout).get(slot) for message, slot in fields}
+    return {column for column in columns if column and _counts_off(old, column) and _counts_off(new, column)}
+
+
+def _counts_off(table: Table, column: Column) -> bool:
+    """Each line must have a name of its own, or its number is all that tells it from the others."""
+    named = {message for message, groups in table.messages.items() if len(groups) == len(groups[0].rows) == 1}
+    values = [
+        value
+        for group in table.groups
+        for slot, other in header_columns(group.layout).items()
+        if other == column and group.layout.message in named
+        for value in group.column(group.layout.values[slot])
+    ]
+    numbers = {value.lstrip(b"0") for value in values}
+    return len(values) >= _LEAST_NUMBERED and numbers == {b"%d" % n for n in range(1, len(values) + 1)}
 
 
 def _column(layout: Layout, slot: int) -> Hashable:

@@ -23,7 +23,7 @@ EXAMPLES = 20
 SAMPLE = 1000  # at least so many of a measurement's values are read
 
 _EXCERPT_BYTES = 8 * 1024**2
-_LEAD_IN_BYTES = 32 * 1024  # read again, as a private key or a block may lie across the cut
+_LEAD_IN_BYTES = 32 * 1024  # read again, as a private key may lie across the cut
 _MOST_VALUES = 200
 _MOST_TEMPLATES = 2000  # past this, names are made fields before the other logs have had their say
 _MEASURED = ("measured", "amount", "planned")
@@ -114,7 +114,8 @@ def census(log: Log, config: Config, names: str) -> Census:
     """`names` is a pattern for the words to pass over."""
     splitter, dropped, has_secrets, room = config.splitter(), 0, False, _MOST_TEMPLATES
     tallies: dict[Template, Tally] = {}
-    for excerpt, lead_in in excerpts(log):
+    has_blocks = any(rule.until for rule in splitter.rules)  # which may be of any length
+    for excerpt, lead_in in [(Excerpt.whole(log), 0)] if has_blocks else excerpts(log):
         secrets = splitter.redacted(excerpt.text) if names else None
         table = splitter.split(excerpt._replace(text=blanked(secrets.text, names)) if secrets else excerpt)
         has_secrets |= bool(table.fired or (secrets and secrets.fired))

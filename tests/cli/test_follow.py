@@ -54,3 +54,10 @@ def test_a_file_is_read_to_its_unfinished_last_line(cli, write):
 def test_what_cannot_be_followed_is_trouble(more, cli):
     done = cli("normalize", "--follow", *more)
     assert (done.returncode, "Traceback" in done.err) == (2, False)
+
+
+def test_a_secret_that_lies_across_two_records_of_a_container_does_not_leak(tell):
+    first, second = "Zq7" + "madeUp", "9xK2w" + "Lm4Tt8"
+    record = "2026-06-14T18:36:30.5Z stdout {} {}".format
+    assert tell(f"{record('F', 'ready')}\n{record('P', f'password={first}')}") == "ready\n"
+    assert tell(record("F", second)) == "password=<SECRET>\n"

@@ -102,3 +102,20 @@ def test_ignoring_frames_hides_no_other_exception():
     new = traceback("run", "bill", error="KeyError: 'card'")
     [top, *_] = logdiff.compare(traceback("run", "charge"), new, ignore_frames=True).changes
     assert (6 in top.new, top.severity, top.likely_noise) == (True, "error", False)
+
+
+def numbered(names):
+    return "".join(f"  PASS ({n}/{len(names)}) parses {name}\n" for n, name in enumerate(names, 1))
+
+
+def test_numbers_that_only_count_the_lines_off_are_no_clear_change():
+    names = ["ranges", "prefixes", "wildcards", "tildes", "carets", "hyphens", "blanks", "builds"]
+    report = logdiff.compare(numbered(names), numbered([names[n] for n in (3, 0, 1, 2, 7, 4, 5, 6)]))
+    assert report.changes
+    assert all(change.likely_noise for change in report.changes)
+
+
+def test_amounts_that_trade_places_at_the_start_of_lines_are_a_change():
+    old = "3 errors found\n5 warnings found\n1 file skipped\n2 files read\n9 rules run\n"
+    new = old.replace("3 errors", "5 errors").replace("5 warnings", "3 warnings")
+    assert [change.likely_noise for change in logdiff.compare(old, new).changes] == [False, False]

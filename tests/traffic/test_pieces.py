@@ -83,3 +83,11 @@ def test_names_that_are_blanked_in_a_long_log_hide_nothing_else(by_message, monk
     assert [(c.kind, c.new[0]) for c in blanked.changes] == [(c.kind, c.new[0]) for c in whole.changes]
     assert {logs[1][3], logs[1][4]} <= {change.new_text[0] for change in blanked.changes}
     assert secret not in blanked.render("json")
+
+
+def test_a_dropped_block_stays_dropped_however_long_it_is(monkeypatch):
+    monkeypatch.setattr(tally, "_EXCERPT_BYTES", 40_000)
+    old = "INFO served a page\n" * 500
+    new = "BEGIN\n" + "ERROR a line of a very long dump\n" * 30_000 + f"END\n{old}"
+    rules = [{"pattern": "BEGIN", "until": "END", "action": "drop"}]
+    assert not logdiff.compare(old, new, by="message", rules=rules).changes
