@@ -10,15 +10,14 @@ from typing import Any
 
 import click
 
-from logdiff.cli import DIFFERENT, SAME
 from logdiff.cli.options import comparison_options, output_options, rule_options, with_options
-from logdiff.cli.output import Output, report_options
+from logdiff.cli.output import Output, also_option, exit_status, report_options, view_options
 from logdiff.config import load_config
 from logdiff.errors import LogdiffError
 from logdiff.files import write_atomically
 from logdiff.post.annotations import annotate
 from logdiff.post.job_log import say
-from logdiff.render import FORMATS, render, view_for
+from logdiff.render import render, view_for
 from logdiff.report import Report, View
 from logdiff.review.again import until_sure
 from logdiff.review.endings import Endings
@@ -27,7 +26,6 @@ from logdiff.review.hidden import base_config
 from logdiff.review.runs import MAX_RUNS, Plan, Runner
 from logdiff.review.verdict import compare_runs, concluded
 
-_FORMAT = click.Choice(FORMATS)
 _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
 
 
@@ -55,13 +53,9 @@ _SKIP = 125  # `git bisect run` takes any lower status but 0 for a bad commit
     help="Accept no changes from runs that failed alike, printed nothing, may have reached the working tree, "
     "lacked changed dependencies, or ended in different ways on the base.",
 )
-@click.option("-f", "--format", "format_name", type=_FORMAT, default="text", help="The report's format.")
-@click.option(
-    "--also", multiple=True, type=(_FORMAT, click.Path()), metavar="FORMAT FILE", help="Write one more report."
-)
+@view_options
+@also_option
 @report_options
-@click.option("--raw", is_flag=True, help="Show the original lines. Secrets stay redacted.")
-@click.option("-U", "--context", type=click.IntRange(0), metavar="N", help="Lines around a change.")
 @comparison_options
 @rule_options
 @output_options
@@ -122,7 +116,7 @@ def _review(
     output.write(render(report, format_name, output.style))
     if runs.setup_failed and is_bisecting():
         return _SKIP
-    return DIFFERENT if report.failed else SAME
+    return exit_status(report)
 
 
 def _check(plan: Plan) -> None:
