@@ -102,6 +102,19 @@ def sizes(lines: int) -> None:
         against_rivals("service", length, f"{length:,}")
 
 
+def growth(lines: int) -> None:
+    """Start-up is taken off, as it would flatter the ratio."""
+    heading("Shape", f"{lines // 10:,} lines", f"{lines:,} lines", "Ratio, less start-up")
+    generate("service", 10)
+    start_up = measure(["logdiff", "0", "1"]).seconds
+    for shape in SHAPES:
+        seconds = []
+        for length in (lines // 10, lines):
+            generate(shape, length)
+            seconds.append(measure(["logdiff", "0", "1"]).seconds)
+        row(shape, *(f"{each:.2f}" for each in seconds), f"{(seconds[1] - start_up) / (seconds[0] - start_up):.1f}×")
+
+
 def interfaces(lines: int) -> None:
     def shows_the_changes(text: str) -> bool:
         return "rows=0 " in text or "failure" in text or '"rows="' in text or "4 changed" in text
@@ -193,7 +206,7 @@ def hostile(lines: int) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (shapes, sizes, interfaces, real, fixture, hostile)}
+    parts = {part.__name__: part for part in (shapes, sizes, growth, interfaces, real, fixture, hostile)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("parts", nargs="*", help="all of them by default")
     parser.add_argument("--lines", type=int, default=300_000)

@@ -195,4 +195,4 @@ def _leftovers(match: Match, side: Side, rows: Rows) -> list[_Leftover]:
 
 def gist_of(text: str) -> str:
     text = text if len(text) <= 500 else text[:350] + text[-150:]
-    return re.sub(r"(?<=\S)([ .=_*-])\1+", r"\1", _DIGEST.sub("#" * 8, _HEADER.sub("", text, count=1)))
+    return re.sub(r"([ .=_*-])(?<=\S.)\1+", r"\1", _DIGEST.sub("#" * 8, _HEADER.sub("", text, count=1)))

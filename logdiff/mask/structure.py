@@ -17,7 +17,7 @@ _PAIR = re.compile(rf'(?<!\S)([A-Za-z_][\w./-]*+)=({_STRING}|[^\s"]*+)(?: +|$)')
 _TOKEN = re.compile(rf"{_STRING}|(?<!\w)'[^']*+'|[()\[\]{{}}]|, *| +")
 _IS_PADDED = re.compile(rf"{PLACEHOLDER}|\| |\S  ++\S.*?  \S").search
 _FILL = re.compile(r"^ ++(?=[^|]*+\|[^|]*+\|)|(?<=\S)(?:([.=_*-])\1{2,}+|( ) ++)")
-_PADDING = re.compile(rf"(?<![ \t])[ \t]++(?={PLACEHOLDER}|\])|(?<=[>\[])[ \t]++")
+_PADDING = re.compile(rf"[ \t](?:(?<=[>\[].)[ \t]*+|(?<![ \t].)[ \t]*+(?={PLACEHOLDER}|\]))")
 _NUMBERS = re.compile(r"(?:[-+\d.,exa-f\s]|<V\d+>)*")
 _IS_ORDERED = re.compile(r"(?:OrderedDict\(|(?<!map)\[\d*\][\w.*]+)\{$").search  # the second is a slice in Go
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
