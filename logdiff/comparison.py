@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from logdiff.align import skim, worker
+from logdiff.align.skimmed import Skimmed
 from logdiff.config import Config
 from logdiff.config.lessons import with_golden_rules
 from logdiff.mask import golden
@@ -67,7 +68,7 @@ def _table(log: Log, config: Config) -> Table:
     return table
 
 
-def _skimmed(logs: Sequence[Log], config: Config, view: View) -> skim.Skim | None:
+def _skimmed(logs: Sequence[Log], config: Config, view: View) -> Skimmed | None:
     if any(map(_reaches_far, config.user_rules)):
         return None
     return skim.skim(logs, {rule.name for rule in config.rules()}, view, _LATER_STEPS)
@@ -79,7 +80,7 @@ def _reaches_far(rule: Rule) -> bool:
     return bool(counts or rule.until or rule.placeholder == SECRET)
 
 
-def _is_enough(skimmed: skim.Skim, evidence: Evidence, config: Config, view: View) -> bool:
+def _is_enough(skimmed: Skimmed, evidence: Evidence, config: Config, view: View) -> bool:
     """A patch counts the lines before each hunk, so it must know of all that are dropped."""
     if not evidence.is_local or skimmed.hides_namesakes(evidence.old, evidence.news[0]):
         return False

@@ -12,19 +12,16 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice, pairwise, repeat
-from typing import NamedTuple
+from itertools import pairwise, repeat
 
 from logdiff.align import events, sequence, worker
 from logdiff.align.forms import FORMS, Form
 from logdiff.align.glance import Glance, Task
 from logdiff.align.sequence import Run
-from logdiff.mask.library.ci import WRAPPING
-from logdiff.mask.message import Span, decode
-from logdiff.mask.rule import USER, Rule
+from logdiff.align.skimmed import Skimmed
+from logdiff.mask.message import decode
 from logdiff.mask.split import Excerpt
-from logdiff.mask.table import Table, scatter
-from logdiff.mask.user_rules import Originals
+from logdiff.mask.table import scatter
 from logdiff.pcre import compiled
 from logdiff.read.log import BLOCK_BYTES, Log
 from logdiff.redact.signs import LINES_BELOW
@@ -33,38 +30,9 @@ from logdiff.report import View
 _MARGIN = 4
 _IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
-_MAX_LEADS = 200
 
 
-class Skim(NamedTuple):
-    excerpts: list[Excerpt]
-    first: Log
-    forms: Sequence[Form]
-    has_secrets: bool
-
-    def hides_namesakes(self, old: Table, new: Table) -> bool:
-        """Whether a port or an id differs, and others after the same word were set aside. They may show it is fixed."""
-        differing = _named_ids(old) - _named_ids(new)
-        leads = {lead for lead, id in differing if not any(compiled(f.pattern).search(lead + id) for f in self.forms)}
-        if not leads:
-            return False
-        lead = compiled("|".join(re.escape(decode(lead)) for lead in sorted(leads)[:_MAX_LEADS]))
-        in_excerpt = len(lead.findall(old.lines.text))
-        everywhere = (match for _, text in self.first.blocks() for match in lead.finditer(text))
-        return len(leads) > _MAX_LEADS or any(islice(everywhere, in_excerpt, None))
-
-    def may_hide_dropped_lines(self, old: Table, rules: Sequence[Rule]) -> bool:
-        """Behind a CI prefix, or in a private key, such lines cannot be told without the rules."""
-        signs = [rule.pattern or rule.when for rule in rules if rule.action == "drop" and rule.group != USER]
-        if self.has_secrets or any(span.rule in WRAPPING for group in old.groups for span in group.layout.spans):
-            return True
-        return any(
-            any(compiled(sign).search(text) for sign in signs) or Originals(text, rules).dropped()
-            for _, text in self.first.blocks()
-        )
-
-
-def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> Skim | None:
+def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> Skimmed | None:
     """Of each log, the lines at which some log differs from the first, with so many around. None if that is most."""
     if min(log.size for log in logs) <= BLOCK_BYTES or (forms := _forms_that_help(logs, rules)) is None:
         return None
@@ -91,20 +59,8 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Seque
         wanted += _in_first(_suspects(other), runs) if has_secrets else ()
     scatter(kept, wanted, repeat(1))
     masks = [kept, *(_in_other(kept, other, runs) for other, runs in zip(others, agreed, strict=True))]
-    return Skim(
-        [_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)], first.log, forms, has_secrets
-    )
-
-
-def _named_ids(table: Table) -> set[tuple[bytes, bytes]]:
-    """Each masked value that may be fixed, after the word that leads to it."""
-    return {
-        (text[max(map(text.rstrip().rfind, b" ,")) + 1 :], id)
-        for group in table.groups
-        for span in group.layout.values
-        if span.kind in ("object", "random") and span.placeholder
-        for text, id in zip(group.column(Span(0, span.start)), group.column(span), strict=True)
-    }
+    excerpts = [_excerpt(glance.log, mask) for glance, mask in zip(glances, masks, strict=True)]
+    return Skimmed(excerpts, first.log, forms, has_secrets)
 
 
 def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] | None:
