@@ -94,6 +94,7 @@ class Change(NamedTuple):
     why: str = ""  # the evidence, in a few words
     section: str = ""  # the test, step or task that it lies in
     rerun: str | None = None  # the further run of the new code whose lines `new` counts, if only that one shows it
+    in_every_run: bool = True  # of the new code
     details: Sequence[str] = ()  # of an error: the few lines that follow the one in its summary
 
     @property

@@ -19,13 +19,13 @@ accuracy = SimpleNamespace(**runpy.run_path(ROOT / "benchmarks/accuracy.py"))
 
 RERUNS = {"no config": (), "two reruns": accuracy.RERUNS}
 FLOORS = {
-    "no config": {"perfect": 28, "clear": 41, "first": 51, "quiet": 30},
-    "two reruns": {"perfect": 52, "clear": 52, "first": 59, "quiet": 53},
+    "no config": {"perfect": 34, "clear": 46, "first": 53, "quiet": 36},
+    "two reruns": {"perfect": 55, "clear": 55, "first": 59, "quiet": 57},
 }
 MOST_DEMOTED = 1
 PAIR_FLOORS = {
     "traps": {"perfect": 71, "clear": 71},
-    "lookalikes": {"perfect": 120, "clear": 120},
+    "lookalikes": {"perfect": 122, "clear": 122},
     "tools": {"perfect": 25, "clear": 29},
 }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from itertools import compress
 
 from logdiff.align.side import NONE, Side
 
@@ -10,7 +11,10 @@ from logdiff.align.side import NONE, Side
 def settle_copies(old: Side, new: Side, moved: set[int], by_thread: bool) -> None:
     """A row that is left over takes the counterpart that follows its neighbour's. The copy that had it is next."""
     for side, other in ((old, new), (new, old)):
-        waiting = list(side.unmatched())
+        left = side.unmatched()
+        keys = side.keys_of(left)
+        with_copies = set(keys).intersection(other.keys) if left else set()
+        waiting = list(compress(left, map(with_copies.__contains__, keys)))
         settled = set()
         for row in waiting:
             before = _next_to(side, row, -1)

@@ -136,6 +136,8 @@ def _by_requests(table: Table, labels: list[int]) -> None:
 
     def request(layout: Layout) -> list[Span]:
         ids = [span for span in layout.values if span.kind == "object"]
+        if len(ids) > 1:  # such as a key for each call, beside the request's own id
+            ids.sort(key=lambda span: not _REQUEST.search(f"{layout.before(span)[-40:].rpartition('>')[2]}<ID>]"))
         return ids[:1] if ids and _REQUEST.search(layout.text) else []
 
     rows = table.rows_where(request)

@@ -73,6 +73,7 @@ class Wording:
             likely_noise=finding.is_likely_noise,
             why=finding.why or verdict.ruling.why,
             section=shortened(shown.sections.name(row), 100),
+            in_every_run=verdict.ruling.in_every_run,
             details=self._details(row, news, new_text) if finding.weight >= ECHO else [],
         )
 

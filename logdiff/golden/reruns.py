@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from logdiff.comparison import compare_logs, tables_of
@@ -13,10 +12,8 @@ from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.learn.evidence import weigh
 from logdiff.learn.rules import learn_rules
-from logdiff.learn.steadiness import shows_in_every_run
 from logdiff.mask import patterns
 from logdiff.mask.rule import Rule
-from logdiff.mask.vocabulary import CODE_NAME
 from logdiff.read.log import Log
 from logdiff.report import Change, Report, View
 
@@ -40,11 +37,11 @@ def with_lessons(golden: Log, log: Log, config: Config) -> str | None:
     judgement = weigh(tables_of([golden, log], own), 1, own).judgements[0]
     if not judgement.differences:
         return None
-    outcomes = list(_changed_outcomes(judgement))
+    alarming = list(_changed_alarms(judgement))
     learned = [
         rule
         for rule in lessons_of([golden, log], golden, config)
-        if rule.action in _FROM_ONE_RERUN and not patterns.matching_lines(rule, outcomes)
+        if rule.action in _FROM_ONE_RERUN and not patterns.matching_lines(rule, alarming)
     ]
     return updated(golden, log, config, only=(), learned=learned) if learned else None
 
@@ -52,7 +49,7 @@ def with_lessons(golden: Log, log: Log, config: Config) -> str | None:
 def with_second_opinion(report: Report, golden: Log, first: Log, second: Log, config: Config) -> Report:
     """The first run's report, in which each change is called steady or flaky."""
     both = compare_logs(golden, first, config, view=View(rows=0), reruns=[second])
-    steady = {line for change in filter(shows_in_every_run, both.changes) for line in _lines(change)}
+    steady = {line for change in both.changes if change.in_every_run for line in _lines(change)}
 
     def judged(change: Change) -> Change:
         verdict = FLAKY if steady.isdisjoint(_lines(change)) else STEADY
@@ -61,16 +58,12 @@ def with_second_opinion(report: Report, golden: Log, first: Log, second: Log, co
     return report._replace(changes=list(map(judged, report.changes)))
 
 
-def _changed_outcomes(judgement: Judgement) -> Iterator[str]:
-    """The new lines that have another status code, or are more or less alarming than they were."""
+def _changed_alarms(judgement: Judgement) -> Iterator[str]:
+    """The new lines that are more or less alarming than they were."""
     old, new = judgement.old.table, judgement.new.table
-    for verdict, olds, news in judgement.differences:
+    for _, olds, news in judgement.differences:
         before, after = severity.alarms(old, olds), severity.alarms(new, news)
-        for i, j in zip(olds, news, strict=False):
-            text = new.text(j)
-            leads = (text[: at.start()] for edit in verdict.edits for at in re.finditer(re.escape(edit.new), text))
-            if before.get(i) != after.get(j) or any(map(CODE_NAME.search, leads)):
-                yield text
+        yield from (new.text(j) for i, j in zip(olds, news, strict=False) if before.get(i) != after.get(j))
 
 
 def _lines(change: Change) -> list[tuple[str, int]]:

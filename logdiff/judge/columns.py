@@ -28,6 +28,7 @@ _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
 _EPOCH_DIGITS = 10
 _MOST = 0.6
 _SAMPLE = 100
+_LAYOUTS = 4
 _MANY_MESSAGES = 6
 _known_columns: WeakKeyDictionary[Layout, Mapping[int, Column]] = WeakKeyDictionary()
 
@@ -95,8 +96,9 @@ def fixed_fields(old: Table, new: Table) -> set[Field]:
     pools: dict[Hashable, list[Field]] = defaultdict(list)
     values: dict[Field, list[set[bytes]]] = {}
     for message in old.messages.keys() & new.messages.keys():
-        for slot, span in enumerate(old.messages[message][0].layout.values):
-            if span.kind in ("object", "random") and span.placeholder:
+        layouts = (group.layout for group in old.messages[message][:_LAYOUTS])
+        for slot, spans in enumerate(zip(*(layout.values for layout in layouts), strict=True)):
+            if span := next((span for span in spans if span.placeholder and span.kind in ("object", "random")), None):
                 field = Field(message, slot)
                 values[field] = [set(table.values_of(field, _SAMPLE)) for table in (old, new)]
                 for key in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):

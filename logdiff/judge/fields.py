@@ -14,7 +14,7 @@ from logdiff.judge.columns import Column, header_columns
 from logdiff.mask import quantities
 from logdiff.mask.library.temporary import is_configured
 from logdiff.mask.message import Field, Layout, decode
-from logdiff.mask.randomness import differ_by_chance, names_content
+from logdiff.mask.randomness import could_be_ids, differ_by_chance, names_content
 from logdiff.mask.table import Rows, Table, taken
 from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 
@@ -83,11 +83,12 @@ def suspicions(
         lines = sum(len(group.rows) for field in fields for group in old.messages[field.message])
         changed = sum(len(differing[field].pairs) for field in fields)
         before = layout.before(layout.values[fields[0].slot])
+        is_drawn = _is_an_id_of_the_run if len(fields) >= _LEAST_COLUMNS else differ_by_chance
         if column == _LINE:
             why = "" if _are_shifted(pairs) else None
         elif names_content(before) and len(set(pairs)) < _LEAST_SCATTER:
             why = None
-        elif sum(differ_by_chance(*pair) for pair in pairs) * 2 > len(pairs):
+        elif sum(map(is_drawn, *zip(*pairs, strict=True))) * 2 > len(pairs):
             why = RANDOM
         elif CODE_NAME.search(before) or all(is_http_status(value) for pair in pairs for value in pair):
             why = None
@@ -101,6 +102,8 @@ def suspicions(
             why = "the same values fell to other lines"
         else:
             why = _by_amounts(set(pairs), changed * 2 > lines)
+            if not why and racy and len(fields) == 1 and _total(old, fields[0]) == _total(new, fields[0]) != 0:
+                why = "the same total fell to the lines in other shares"
         topic = column if isinstance(column, str) else "" if len(fields) > 1 else str(fields[0].message)
         for field in fields if why is not None else ():
             yield field, Suspicion(why or "", topic, _exceptions(differing[field], why, pairs) if why else set())
@@ -144,7 +147,7 @@ def _column(layout: Layout, slot: int) -> Hashable:
     before = layout.before(layout.values[slot])[-60:]
     if re.search(r"\blines? (?:0+-+)?$", before):
         return _LINE
-    if name := re.search(r"""([A-Za-z][\w.-]*)["']?(?:=|": ?)["']?$""", before):
+    if name := re.search(r"""([A-Za-z][\w.-]*)["']?(?:=|": ?)["']?(?:0+_)?$""", before):
         return name[1]
     column = header_columns(layout).get(slot)
     return _Header(column) if column and has_header(layout.text) else None
@@ -157,6 +160,17 @@ def _lines_with(table: Table, header: _Header) -> int:
 def _sample(cells: Cells, size: int) -> list[tuple[str, str]]:
     step = len(cells.pairs) // size + 1
     return list(zip(map(decode, cells.old[::step]), map(decode, cells.new[::step]), strict=True))
+
+
+def _is_an_id_of_the_run(old: str, new: str) -> bool:
+    """What stands under several messages need look less random."""
+    return differ_by_chance(old, new) or could_be_ids(old, new)
+
+
+def _total(table: Table, field: Field) -> int:
+    """Of a few counts, as each worker of a pool gives at its end."""
+    values = table.values_of(field, _SAMPLE)
+    return sum(map(int, values)) if len(values) < _SAMPLE and all(v.isdigit() and len(v) < 12 for v in values) else 0
 
 
 def _are_shifted(pairs: Sequence[tuple[str, str]]) -> bool:

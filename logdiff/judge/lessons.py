@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from typing import NamedTuple
 
 from logdiff.mask import quantities
@@ -29,6 +30,7 @@ class Variation(NamedTuple):
     lengths: range = range(0)
     bounds: Range | None = None
     by_row: Mapping[int, Range] = {}  # where each line has a level of its own
+    spread: float = 1  # the largest amount to expect, in times the least; on one line, if `by_row`
     is_whole: bool = False  # the amount has no decimals
     is_set: bool = False
     fixed: frozenset[str] = frozenset()  # values that every run has, and that therefore count
@@ -36,6 +38,10 @@ class Variation(NamedTuple):
     @property
     def is_amount(self) -> bool:
         return bool(self.bounds or self.by_row)
+
+    @property
+    def is_limited(self) -> bool:
+        return bool(self.by_row or (self.bounds and self.bounds.high < inf))
 
     @property
     def examples(self) -> str:

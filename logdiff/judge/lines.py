@@ -102,7 +102,7 @@ class LineJudge:
         """A pair that differs only in suspected fields shares its verdict. The later verdict on a pair holds."""
         close_look: dict[int, list[Field]] = {}
         for field, cells in differing.items():
-            suspicion = None if self.tolerances else suspected.get(field)
+            suspicion = None if self.tolerances.general else suspected.get(field)
             if suspicion and suspicion.why:
                 edit = Edit(decode(cells.old[0]), decode(cells.new[0]))
                 verdict = Verdict("changed", Ruling(True, suspicion.why), (edit,), suspicion.topic)

@@ -80,7 +80,7 @@ def _errors_of_another_process(match: Match) -> Iterator[Difference]:
     """Any child may get any job, but the process that starts the log is no child."""
     before, after = _in_first_process(match.old), _in_first_process(match.new)
     traded = [row for row, first in before.items() if after.get(match.old.partner[row], first) != first]
-    if len(traded) * 2 < len(before):
+    if traded and len(traded) * 2 < len(before) and not match.old.threads.shuffled:
         for row, alarm in severity.alarms(match.old.table, traded).items():
             if alarm == severity.ERROR:
                 yield _told(match, row, f"now written by {'a child' if before[row] else 'the first'} process")

@@ -11,6 +11,7 @@ from operator import eq, ge, le
 from logdiff.align import events, sequence
 from logdiff.align.in_order import link
 from logdiff.align.match import Match
+from logdiff.align.pairing import gist_of
 from logdiff.align.side import NONE, Side
 from logdiff.align.threads import MAIN
 from logdiff.judge.lessons import Lessons
@@ -19,10 +20,9 @@ from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Message
 from logdiff.mask.table import Rows, Table, gathered
-from logdiff.mask.vocabulary import OUTCOME_WORD
 
 _MANY_MOVES = 2
-_SAME_TEST = 70  # how alike two results of one test are, in percent
+_ALIKE = 70  # percent, as two results of one test are, or two jobs of one kind
 _NEARLY_ALL = 0.9
 
 
@@ -98,7 +98,24 @@ def _peers(match: Match, region: Rows) -> str:
     timed = all(any(span.kind in ("measured", "object") for span in layout.values) for layout in layouts)
     words = [layout.text.split() for layout in layouts]
     alike = all(len(set(each) ^ set(words[0])) <= max(2, len(each) // 2) for each in words)
-    return "jobs of one kind ended in another order" if timed and alike else ""
+    return "jobs of one kind ended in another order" if (alike and timed) or _among_their_like(match, region) else ""
+
+
+def _among_their_like(match: Match, region: Rows) -> bool:
+    """Whether the lines bear the time and are of one kind, as the one before or after them is."""
+    from rapidfuzz.fuzz import ratio
+
+    table = match.old.table
+    first = table.layout(region[0])
+
+    def is_like(row: int) -> bool:
+        return 0 <= row < len(table) and ratio(gist_of(first.text), gist_of(table.layout(row).text)) >= _ALIKE
+
+    return (
+        "<TIMESTAMP>" in first.text
+        and all(map(is_like, region[:100]))
+        and (is_like(region[0] - 1) or is_like(region[-1] + 1))
+    )
 
 
 def _changed_section(match: Match) -> Iterator[int]:
@@ -127,12 +144,10 @@ def _has_a_twin(table: Table, row: int, rows: Rows) -> bool:
 
     text = table.text(row)
     others = table.texts([other for other in rows[:200] if table.layout(other).message != table.layout(row).message])
-    differing = (set(text.split()) ^ set(other.split()) for other in others if ratio(text, other) >= _SAME_TEST)
-    return any(len(words) <= 2 < len(text.split()) and any(map(_is_an_outcome, words)) for words in differing)
-
-
-def _is_an_outcome(word: str) -> bool:
-    return bool(OUTCOME_WORD.search(word)) or len(word) == 1
+    return any(
+        ratio(text, other) >= _ALIKE and len(set(text.split()) ^ set(other.split())) <= 2 < len(text.split())
+        for other in others
+    )
 
 
 def _results(side: Side) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -144,7 +159,7 @@ def _results(side: Side) -> Iterator[tuple[int, tuple[int, int]]]:
     for row in side.rows:
         if threads.of_row[row] != MAIN and not is_record[row]:
             heading = side.head(row) if threads.shuffled else side.heading(row) if side.starts[row] else None
-            if heading is not None and heading != row:
+            if heading is not None and heading != row and not (threads.shuffled and is_record[heading]):
                 yield row, (side.keys[row], side.keys[heading])
 
 

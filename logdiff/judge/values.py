@@ -20,6 +20,8 @@ from logdiff.mask.vocabulary import is_http_status
 
 _YEARS_APART = 3
 _SETTING_SECONDS = 5
+_SHORT_TIME = re.compile(r"(?<![\d.-])0\.00\d{4}(?<!00)(?!\d)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _LARGE_SIZE = re.compile(rb"[0.,/]+ ?(?:[kKMG]i?[Bb](?:ytes)?|[KMG])\b")
 
 
@@ -36,20 +38,21 @@ class Value(NamedTuple):
 
 class Tolerances:
     def __init__(self, config: Config) -> None:
-        self._general = config.tolerance
+        self.general = config.tolerance
         self._own = {rule.name: rule.tolerance for rule in config.rules() if rule.tolerance}
         self.used: Counter[str] = Counter()  # by rule; the general tolerance has no name
 
     def __bool__(self) -> bool:
-        return bool(self._general or self._own)
+        return bool(self.general or self._own)
 
     def allow(self, old: Value, new: Value) -> bool:
         """A rule's tolerance replaces the general one."""
-        name = old.span.rule if old.span.rule in self._own and old.span.rule == new.span.rule else ""
-        tolerance = self._own.get(name, self._general)
-        if not tolerance or quantities.NUMBER.sub("0", old.text) != quantities.NUMBER.sub("0", new.text):
+        name = old.span.rule if old.span.rule in self._own and new.span.rule in self._own else ""
+        tolerance = self._own.get(name, self.general)
+        before, after = (_THOUSANDS.sub("", value.text) for value in (old, new))
+        if not tolerance or quantities.NUMBER.sub("0", before) != quantities.NUMBER.sub("0", after):
             return False
-        numbers = zip(*(map(float, quantities.NUMBER.findall(value.text)) for value in (old, new)), strict=True)
+        numbers = zip(*(map(float, quantities.NUMBER.findall(text)) for text in (before, after)), strict=True)
         allowed = all(tolerance.allows(*pair) for pair in numbers)
         self.used[name] += allowed
         return allowed
@@ -70,6 +73,8 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
         return None if a.placeholder == b.placeholder or _fits(a, new.text) or _fits(b, old.text) else CLEAR
     if a.kind == b.kind == "plain" and _is_a_size_that_wobbles(old, new):
         return Ruling(True, "a size that moved by very little")
+    if a.kind == b.kind == "plain" and _may_be_timed(old) and _may_be_timed(new):
+        return Ruling(True, "it may be a time, to the microsecond")
     masked, other = (a, new.text) if a.placeholder else (b, old.text)
     if masked.placeholder == "<NUM>" and re.fullmatch(r"\d+\.\d", other):
         return _by_zero(old, new)  # a rule asked for more decimals, and the last ones happen to be zeros
@@ -90,6 +95,11 @@ def _is_a_size_that_wobbles(old: Value, new: Value) -> bool:
     is_scaled = _LARGE_SIZE.match(layout.shape, old.span.start)
     limit = 0.1 if is_memory else 0.03 if is_scaled else 0
     return abs(after - before) < limit * before and not all(quantities.is_round(each.text) for each in (old, new))
+
+
+def _may_be_timed(value: Value) -> bool:
+    """Six decimals are common, but in a line with an odd amount below a hundredth they are seldom data."""
+    return bool(re.fullmatch(r"\d+\.\d{6}", value.text) and _SHORT_TIME.search(value.table.text(value.row)))
 
 
 def _could_be_a_pid(text: str) -> bool:
@@ -134,7 +144,8 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
     low, high = sorted((before, after))
     is_time = quantities.seconds(old.text) is not None
     large = not is_time or high >= _SETTING_SECONDS or high < 1 or "ms" in old.text + new.text
-    if large and (high >= 2 * low or (low % 5 == high % 5 == 0 and is_time)):
+    in_steps = low % 5 == high % 5 == 0 if is_time else all(quantities.is_round_in_binary(int(n)) for n in (low, high))
+    if large and (high >= 2 * low or in_steps):
         return Ruling(why="round on both sides, as a setting is")
     return Ruling(True, "a round amount that may have been measured")
 

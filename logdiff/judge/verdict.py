@@ -14,6 +14,7 @@ class Ruling(NamedTuple):
     likely_noise: bool = False
     why: str = ""
     was_steady: bool = False  # the old runs agree on the value
+    in_every_run: bool = True  # of the new code
 
 
 CLEAR = Ruling()

@@ -84,4 +84,4 @@ def _with_runs(verdict: Verdict, showing: int, runs: int) -> Verdict:
     extent = f"in all {runs} new runs" if showing == runs else f"in {showing} of {runs} new runs"
     ruling = verdict.ruling
     why = f"{ruling.why}; differs {extent}" if ruling.why else extent
-    return verdict._replace(ruling=ruling._replace(why=why))
+    return verdict._replace(ruling=ruling._replace(why=why, in_every_run=showing == runs))

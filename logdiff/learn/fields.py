@@ -12,12 +12,13 @@ from statistics import median
 from logdiff.judge.fields import unnamed_column
 from logdiff.judge.lessons import Range, Variation
 from logdiff.learn.openings import LIST
-from logdiff.learn.variations import JITTER, variation_of, widened, with_stalls
+from logdiff.learn.variations import JITTER, STALL, spread_of, variation_of, widened, with_stalls
 from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS, TIMES, distance
 from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.moments import NEAR
 from logdiff.mask.randomness import looks_random
+from logdiff.mask.rule import Kind
 from logdiff.mask.table import Table, gathered
 from logdiff.mask.vocabulary import CODE_NAME, FAILURE_COUNT, is_http_status
 
@@ -58,7 +59,8 @@ def _pooled(found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation
         bounds = Range(min(each.low for each in ranges.values()), max(each.high for each in ranges.values()))
         overlap = max(each.low for each in ranges.values()) <= min(each.high for each in ranges.values())
         if overlap or unnamed_column(fields[indexes[0]]):
-            yield from ((field, found[field]._replace(bounds=bounds)) for field in ranges)
+            spread = max(found[field].spread for field in ranges)
+            yield from ((field, found[field]._replace(bounds=bounds, spread=spread)) for field in ranges)
 
 
 def _dealt_across(runs: Sequence[Table], found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:
@@ -100,7 +102,8 @@ class _Study:
             masked = sum(bool(span.placeholder) for span in spans)
             if masked and spans[0].rule in own_rules:
                 continue
-            if masked or spans[0].kind in ("random", "label", "amount"):
+            is_a_steady_wait = spans[0].kind == "planned" and not self._varies(slot)
+            if masked or is_a_steady_wait or spans[0].kind in ("random", "label", "amount"):
                 variation = self._of_masked(slot, spans, masked == len(spans))
                 if not variation and differs and 0 < masked < len(spans):
                     variation = self._of_the_unmasked(slot)
@@ -148,7 +151,7 @@ class _Study:
         values = self._values(slot)
         fixed = frozenset(values[0]).intersection(*values[1:])
         if kind in AMOUNTS:
-            return self._steady_amount(values) if len(self.runs) > 2 and not self._varies(slot) else None
+            return self._steady_amount(values, kind) if len(self.runs) > 2 and not self._varies(slot) else None
         if kind == "time" and (not spans[0].note or len(fixed) > 1):
             return None
         return Variation((min(fixed),), fixed=fixed) if fixed else None
@@ -166,6 +169,8 @@ class _Study:
         }
         if (always_masked and len(zeros) == 1) or not self._varies(slot):
             return None
+        if all(layout.values[slot].kind == "setting" for layout in self.layouts):
+            return variation_of(self._values(slot), "")
         values = tuple(dict.fromkeys(chain.from_iterable(self._values(slot))))
         return Variation(
             values,
@@ -176,13 +181,14 @@ class _Study:
         first, *others = map(sorted, self._values(slot))
         return any(other != first for other in others)
 
-    def _steady_amount(self, values: Sequence[Sequence[str]]) -> Variation | None:
-        """A coarse value repeats by chance, and so does a short time, but not on several lines of each run."""
+    def _steady_amount(self, values: Sequence[Sequence[str]], kind: Kind) -> Variation | None:
+        """A coarse value repeats by chance, and so does a short time, unless it is there often or looks chosen."""
         amounts = [quantities.amount(value) or 0 for value in values[0]]
         precise = all(len(re.sub(r"^[0.:]+|[0.]+\D*$|\D", "", value)) >= 3 for value in values[0])
         short = any((quantities.seconds(value) or 1) < 1 for value in values[0])
         repeats = len(values[0]) > 1 and len(set(values[0])) == 1 and re.match(r"[1-9]\d", values[0][0])
-        if not all(amounts) or not (repeats or (precise and not short)):
+        chosen = all(re.match(r"[1-9]\d?[05](?![\d.:])" if kind == "measured" else r"[1-9]\.?\d", v) for v in values[0])
+        if not all(amounts) or not (repeats or chosen or (precise and not short)):
             return None
         return Variation((values[0][0],), bounds=Range(min(amounts) / _STEADY_SLACK, max(amounts) * _STEADY_SLACK))
 
@@ -254,9 +260,12 @@ class _Study:
         least = spreads[len(spreads) // 4]
         rows = map(self.rows[0].__getitem__, order[0])
         ranges = {each: widened(min(each), max(each), variation.is_whole, usual, least) for each in set(series)}
+        spread = max(map(spread_of, ranges))
         if len(series) > 2 and usual > JITTER:
+            spread *= STALL**0.5
             ranges = {each: with_stalls(bounds, max(each)) for each, bounds in ranges.items()}
-        return variation._replace(by_row=dict(zip(rows, map(ranges.__getitem__, series), strict=True)), bounds=None)
+        by_row = dict(zip(rows, map(ranges.__getitem__, series), strict=True))
+        return variation._replace(by_row=by_row, bounds=None, spread=spread)
 
 
 def _is_a_count(values: set[str]) -> bool:

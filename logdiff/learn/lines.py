@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, combinations, pairwise
 from operator import ne
 
-from logdiff.align.pairing import gist_of
 from logdiff.align.sequence import singles
 from logdiff.align.side import NONE
 from logdiff.judge import order
@@ -21,7 +20,6 @@ from logdiff.mask.vocabulary import OUTCOME_WORD
 
 _LOOSE_PER_STEP = 4
 _NEAR_ROWS = 3
-_ALIKE = 0.75
 _COMPARISONS = 500_000
 _LEAST_JOBS = 3
 _ROW_OF_AMOUNTS = 4
@@ -86,13 +84,19 @@ def _kin(table: Table, loose: set[Message]) -> set[Message]:
 
 
 def _alike(table: Table, loose: set[Message]) -> set[Message]:
-    """Much the same words, about another job."""
+    """Much the same words, about another job. Those that most messages have, as a header's, make none alike."""
     from rapidfuzz.distance import Indel
     from rapidfuzz.process import extractOne
 
-    gists = {message: gist_of(groups[0].layout.text) for message, groups in table.messages.items()}
-    known = sorted(gists[message] for message in loose)[:: len(loose) * len(gists) // _COMPARISONS + 1]
-    return {m for m in gists if extractOne(gists[m], known, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE)}
+    words = {
+        message: re.findall(r"[A-Za-z]+", groups[0].layout.text)[:100] for message, groups in table.messages.items()
+    }
+    usual = {word for word, n in Counter(chain.from_iterable(map(set, words.values()))).items() if n * 2 > len(words)}
+    own = {message: [word for word in each if word not in usual] for message, each in words.items() if len(each) >= 3}
+    known = sorted(own[message] for message in loose if message in own)[:: len(loose) * len(own) // _COMPARISONS + 1]
+    return {
+        m for m in own if extractOne(own[m], known, scorer=Indel.distance, score_cutoff=max(2, len(own[m]) * 2 // 3))
+    }
 
 
 def _loose_rows(judgement: Judgement) -> Iterator[int]:

@@ -18,16 +18,20 @@ _CLASSES = (
 
 
 def literal(text: str) -> str:
-    return re.sub(r"  +", " +", _SPECIAL.sub(r"\\\g<0>", text))
+    """Spaces and dots that fill a column may be as many as it takes."""
+    return re.sub(r"( |\\\.(?=\\\.\\\.\\\.))\1+", r"\1+", _SPECIAL.sub(r"\\\g<0>", text))
 
 
 def of_values(variation: Variation) -> str:
     """Matches what the variation allows, or more if a tolerance goes with it."""
     if variation.is_set:
         return ".*?"
-    if variation.bounds or variation.by_row:
+    if variation.is_amount and not variation.is_limited:
+        return "|".join(sorted({re.sub(r"\d[\d\\.,]*", r"[\\d.,]+", literal(value)) for value in variation.seen}))
+    if variation.is_amount:
         signed = "-?" * any(each.low < 0 for each in [*variation.by_row.values(), variation.bounds] if each)
-        return signed + (r"\d+" if variation.is_whole else r"\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?")
+        is_plain = variation.is_whole and "," not in "".join(variation.seen)
+        return signed + (r"\d+" if is_plain else r"\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?")
     if not variation.alphabet:
         return "|".join(map(literal, sorted(variation.choices, key=lambda choice: (-len(choice), choice))))
     left, ranges = set(variation.alphabet), ""

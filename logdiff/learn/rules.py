@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from math import ceil, floor, inf, log10
+from collections.abc import Collection, Iterator, Sequence
+from math import ceil, floor, log10
 
 from logdiff.config import Config
-from logdiff.judge.lessons import Range, Variation
+from logdiff.judge.lessons import VARIES, Range, Variation
 from logdiff.learn import patterns
 from logdiff.learn.study import Study, study
 from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.rule import Rule, Tolerance
-from logdiff.mask.table import Table
+from logdiff.mask.table import Table, gathered
 
+_MARGIN = 1.4
+_WIDEST_TOLERANCE = 20
 _OWN_FORM_LENGTH = 8  # a random token this long is known by its form alone
 
 
@@ -72,11 +74,24 @@ class _Writer:
                 for field in fields:
                     by_values[form, varying[field].seen].append(field)
         for (form, _), fields in by_values.items():
-            yield self._rule("|".join(self._pattern(*field, form) for field in fields), fields)
+            yield self._rule(self._start(fields, form) or self._whole_lines(fields, form), fields)
+
+    def _start(self, fields: Sequence[Field], form: str) -> str:
+        """One pattern for a column, if these are all the fields that stand after the same text."""
+        message, slot = fields[0]
+        column = {Field(m, slot) for m in self.example if m.pieces[:-1][: slot + 1] == message.pieces[: slot + 1]}
+        if len(fields) < 2 or column != set(fields):
+            return ""
+        pattern = self._pattern(message, [slot], form)
+        return pattern[: pattern.rindex(f"({form})")] + rf"({form})(?![\d.])"
+
+    def _whole_lines(self, fields: Sequence[Field], form: str) -> str:
+        slots = gathered((field.message for field in fields), (field.slot for field in fields))
+        return "|".join(self._pattern(message, picked, form) for message, picked in slots.items())
 
     def fixed_values(self) -> Iterator[Rule]:
         for field, variation in self.lessons.fields.items():
-            if self._is_masked(field) and (variation.fixed or (variation.bounds and variation.bounds.high < inf)):
+            if self._is_masked(field) and (variation.fixed or variation.is_limited):
                 for value in sorted(variation.fixed or variation.seen)[:10]:
                     why = "the same in every run"
                     yield Rule(
@@ -112,12 +127,16 @@ class _Writer:
         return iter(found.values())
 
     def order(self) -> Iterator[Rule]:
-        in_jobs = {message for pair in self.lessons.before for message in pair}
+        # A thread keeps all its lines in order, so each must have kept its place against every other.
+        before, in_jobs = self.lessons.before, set[Message]()
+        for message, _ in Counter(message for pair in sorted(before) for message in pair).most_common():
+            if all((message, other) in before or (other, message) in before for other in in_jobs):
+                in_jobs.add(message)
         for message in self.lessons.shifts:
             table, row = self.example[message]
             layout, examples = table.layout(row), self._examples(message)
             if message in in_jobs:
-                pattern = self._pattern(message, layout.values.index(layout.shown[0]), r"\S+?")
+                pattern = self._pattern(message, [layout.values.index(layout.shown[0])], r"\S+?")
                 yield Rule("", pattern, action="thread", why="jobs interleave", examples=examples)
             else:
                 yield Rule("", self._pattern(message), action="unordered", why="comes in any order", examples=examples)
@@ -131,11 +150,8 @@ class _Writer:
         span = self._span(field)
         variation = self.lessons.fields[field]
         only_fixed = variation.fixed and not (variation.alphabet or variation.bounds or variation.choices)
-        return bool(
-            only_fixed
-            or (span.kind in AMOUNTS and span.placeholder)
-            or span.placeholder in ("<DURATION>", "<RATE>", "<NUM>")
-        )
+        spans = (g.layout.values[field.slot] for run in self.learned.olds for g in run.messages.get(field.message, ()))
+        return bool(only_fixed or (span.kind in AMOUNTS and any(s.placeholder and s.rule != VARIES for s in spans)))
 
     def _has_its_own_form(self, variation: Variation, form: str, varying: dict[Field, Variation]) -> bool:
         if (
@@ -163,7 +179,9 @@ class _Writer:
         examples = self._examples(fields[0].message)
         if variations[0].is_set:
             return Rule("", pattern, action="set", why="the items come in any order", examples=examples)
-        tolerance = max(map(_tolerance, variations)) if variations[0].is_amount else None
+        tolerance = max(map(_tolerance, variations)) if all(each.is_limited for each in variations) else None
+        if tolerance and tolerance.relative and tolerance.amount > _WIDEST_TOLERANCE:
+            tolerance = None  # it would only pretend to check
         return Rule(
             "",
             pattern,
@@ -174,23 +192,23 @@ class _Writer:
             tolerance=tolerance,
         )
 
-    def _pattern(self, message: Message, picked: int | None = None, form: str = "") -> str:
+    def _pattern(self, message: Message, picked: Collection[int] = (), form: str = "") -> str:
         """Matches the normalized lines of a message, whatever their values."""
         table, row = self.example[message]
         return self._line(table, row, picked, form, exact=False)
 
-    def _line(self, table: Table, row: int, picked: int | None = None, form: str = "", exact: bool = True) -> str:
+    def _line(self, table: Table, row: int, picked: Collection[int] = (), form: str = "", exact: bool = True) -> str:
         layout, line, pieces, done = table.layout(row), table.lines.line(row), ["^"], 0
         for span in layout.spans:
             pieces.append(patterns.literal(decode(line[done : span.start])))
             done = span.end
             slot = layout.values.index(span) if span in layout.values else None
             variation = None if slot is None else self.lessons.fields.get(Field(layout.message, slot))
-            if slot is not None and slot == picked:
-                has_unit = variation and variation.is_amount and quantities.unit(variation.seen[0])
-                pieces.append(f"({form})" + r"[^\W\d]*" * bool(has_unit))
+            if slot in picked:
+                has_unit = variation and variation.is_limited and quantities.unit(variation.seen[0])
+                pieces.append(f"({form})" + r" ?[^\d ]*" * bool(has_unit))
             elif span.kind == "spelling" or (
-                span.placeholder and span.rule not in ("reruns", "header-clock", "header-label")
+                span.placeholder and span.rule not in (VARIES, "header-clock", "header-label")
             ):
                 pieces.append(" +" if span.rule == "padding" else patterns.literal(span.placeholder))
             elif exact and not variation and not span.placeholder:
@@ -205,7 +223,9 @@ def _tolerance(variation: Variation) -> Tolerance:
     if any(each.low <= 0 <= each.high for each in ranges):
         return Tolerance(_rounded_up(max(each.high - each.low for each in ranges) * 0.75))
     ratios = (max(abs(each.low), abs(each.high)) / min(abs(each.low), abs(each.high)) for each in ranges)
-    return Tolerance(_rounded_up(max(ratios) ** 0.5 - 1), relative=True)
+    # One tolerance serves every line, and both ways, so it stays nearer to what the runs showed than their ranges do.
+    factor = min(max(ratios) ** 0.5, _MARGIN * variation.spread * min(variation.spread, _MARGIN))
+    return Tolerance(_rounded_up(factor - 1), relative=True)
 
 
 def _rounded_up(number: float) -> float:

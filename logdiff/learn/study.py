@@ -40,7 +40,7 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
         nonlocal olds, news
         olds, news = list(map(change, olds)), list(map(change, news))
 
-    revise(Tokens([*olds, *news], config.splitter().forms).completed)
+    revise(Tokens([*olds, *news], config).completed)
     for index in range(1, len(olds) + bool(news)):
         revise(partial(masked_columns, columns=noisy_columns(olds[0], [*olds, *news][index], config.rules())))
     if len(olds) == 1 and news:

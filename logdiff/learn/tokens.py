@@ -9,19 +9,22 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from logdiff.config import Config
 from logdiff.mask.message import Field, Layout, Span, decode
 from logdiff.mask.randomness import is_unspeakable, looks_random
-from logdiff.mask.structure import Forms
 from logdiff.mask.table import Group, Revision, Table
 
 _TOKENS = (re.compile(rb"[\w-]{8,}"), re.compile(rb"[\w+/-]{8,}"))
 _TRIES = 4  # for each line
 _ID = "<ID>"
+_UUID_DIGITS = 32
+_SAMPLE = 50
+_is_random_uuid = re.compile(rb"[0-9a-f]{12}4[0-9a-f]{3}[89ab][0-9a-f]{15}").fullmatch
 
 
 class Tokens:
-    def __init__(self, tables: Sequence[Table], forms: Forms) -> None:
-        self._forms = forms
+    def __init__(self, tables: Sequence[Table], config: Config) -> None:
+        self._forms = config.splitter().forms
         self._shared = set(tables[0].messages).intersection(*(table.messages for table in tables[1:]))
         self._drawn: dict[tuple[Field, int], Span] = {}  # by field and length
         for message, groups in chain.from_iterable(table.messages.items() for table in tables):
@@ -34,6 +37,12 @@ class Tokens:
                         self._drawn.setdefault((Field(message, slot), span.end - span.start), span)
         self._lengths = {length for _, length in self._drawn}
         self._with_ids = {field.message for (field, _), span in self._drawn.items() if span.placeholder}
+        self._uuids = {
+            field
+            for field, length in (self._drawn if any(rule.name == "uuid" for rule in config.rules()) else ())
+            if length == _UUID_DIGITS and _are_uuids({v for table in tables for v in table.values_of(field, _SAMPLE)})
+        }
+        self._with_ids.update(field.message for field in self._uuids)
 
     def completed(self, table: Table) -> Table:
         if not self._drawn:
@@ -67,9 +76,18 @@ class Tokens:
         layout = group.layout
         for slot, span in enumerate(layout.values if layout.message in self._with_ids else ()):
             if span.kind == "plain" and not span.placeholder and span.rule in ("", "random-token"):
-                like = self._drawn.get((Field(layout.message, slot), span.end - span.start))
-                if like and like.placeholder and _is_no_name(layout, span):
+                field = Field(layout.message, slot)
+                like = self._drawn.get((field, span.end - span.start))
+                if field in self._uuids:
+                    uuid = Span(span.start, span.end, "object", "uuid", "<UUID>")
+                    yield slot, [uuid if _is_random_uuid(value) else span for value in group.column(span)]
+                elif like and like.placeholder and _is_no_name(layout, span):
                     yield slot, like._replace(start=span.start, end=span.end)
+
+
+def _are_uuids(values: set[bytes]) -> bool:
+    """One hash in 64 has the version and variant of a random UUID, so it takes several."""
+    return len(values) > 1 and all(map(_is_random_uuid, values))
 
 
 def _is_no_name(layout: Layout, span: Span) -> bool:

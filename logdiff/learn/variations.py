@@ -19,7 +19,7 @@ _SPREADS = 6
 _WIDEST = log(4)  # and a wide spread says little of what lies beyond it
 _FEW_WORDS = 8
 JITTER = log(1.2)  # a spread that suggests a time
-_STALL = 25
+STALL = 25
 _TO_THE_MICROSECOND = re.compile(r"0\.0\d{5}").fullmatch
 
 
@@ -40,9 +40,9 @@ def variation_of(values: Sequence[Sequence[str]], before: str) -> Variation:
     if units and (len(units) == 1 or not any(map(looks_random, distinct))) and not _are_labels(distinct, values):
         is_whole = not any("." in value for value in distinct) and quantities.seconds(every[0]) is None
         bounds = widened(min(known), max(known), is_whole)
-        if all(map(_TO_THE_MICROSECOND, distinct)) and min(known) > 0 and log(max(known) / min(known)) > JITTER:
+        if all(map(_TO_THE_MICROSECOND, distinct)) and log(spread_of(known)) > JITTER:
             bounds = with_stalls(bounds, max(known))
-        return Variation((*seen, *list(units.values())[1:]), bounds=bounds, is_whole=is_whole)
+        return Variation((*seen, *list(units.values())[1:]), bounds=bounds, spread=spread_of(known), is_whole=is_whole)
     in_one_run = sum(runs == 1 for runs in Counter(chain.from_iterable(map(set, values))).values())
     if (
         in_one_run * 3 <= len(distinct) * 2 - 1
@@ -83,9 +83,14 @@ def widened(low: float, high: float, is_whole: bool, usual_width: float = 0, lea
     return Range(max(low / factor - slack, min(low, 1) if is_whole else 0), high * factor + slack)
 
 
+def spread_of(amounts: Sequence[float]) -> float:
+    sizes = [abs(amount) for amount in amounts if amount]
+    return max(sizes) / min(sizes) if sizes else 1
+
+
 def with_stalls(bounds: Range, longest: float) -> Range:
     """A time that jitters will now and then be far longer, when the machine stalls."""
-    return bounds._replace(high=max(bounds.high, longest * _STALL))
+    return bounds._replace(high=max(bounds.high, longest * STALL))
 
 
 def _like(values: frozenset[str]) -> tuple[frozenset[str], range]:

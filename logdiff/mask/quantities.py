@@ -58,7 +58,8 @@ def is_round(text: str) -> bool:
     duration = seconds(text)
     if duration is None:
         whole = int(min(abs(number(text) or 0), 1e30))
-        return whole > 0 and (whole < 10 or whole % 10 == 0 or _is_round_in_binary(whole) or ".00" in text)
+        in_tens = whole % 10 == 0 and len(str(whole).rstrip("0")) <= 3
+        return whole > 0 and (whole < 10 or in_tens or is_round_in_binary(whole) or (".00" in text and whole < 10_000))
     millis = round(min(duration, 1e30) * 1000, 6)
     if duration >= 1 and re.search(r"\.\d", text):  # a stopwatch that prints decimals shows .0 one time in ten
         return duration % 5 == 0
@@ -70,7 +71,7 @@ def could_be_chosen(text: str) -> bool:
     return is_round(text) or bool(re.match(r"(?:\d*[05]|\d|\d\d?\.[1-9]0*(?= ?s)|0\.\d50*(?= ?s))(?![\d.])", text))
 
 
-def _is_round_in_binary(whole: int) -> bool:
+def is_round_in_binary(whole: int) -> bool:
     """As 768 is, and no odd number of pages."""
     power = whole & -whole
     return _is_power_of_two(whole) or (power >= 64 and whole // power < 32)

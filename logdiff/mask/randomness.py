@@ -38,6 +38,12 @@ def is_jumbled(token: str) -> bool:
     return len(words) * 3 >= len(token) and not (token.islower() or token.isupper() or has_a_word)
 
 
+def could_be_ids(old: str, new: str) -> bool:
+    """A low bar, for ids that are made from the time and so differ in little: letters and digits, of one length."""
+    are_mixed = all(re.fullmatch(r"(?=.*\d)(?=(?:.*[A-Za-z]){3})\w{8,}", token) for token in (old, new))
+    return are_mixed and len(old) == len(new) and any(is_unspeakable(token.lower()) for token in (old, new))
+
+
 def differ_by_chance(old: str, new: str) -> bool:
     """Whether both look random, and differ as two draws would. One draw in a few is all digits, or all letters."""
     if min(len(old), len(new)) > 20 and not re.search(r"\w", old + new):

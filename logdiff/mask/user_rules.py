@@ -102,8 +102,8 @@ class Originals:
 
 
 def varying(table: Table, rules: Sequence[Rule]) -> dict[int, list[Span]]:
-    """By row, what `vary` rules pick out of the normalized line, as spans of the original."""
-    rules = [rule for rule in rules if rule.action == "vary"]
+    """By row, what `vary` rules pick out of the normalized line, as spans of the original. Masks outrank tolerances."""
+    rules = sorted((rule for rule in rules if rule.action == "vary"), key=lambda rule: bool(rule.tolerance))
     texts = table.texts(table.rows) if rules else []
     found: dict[int, list[Span]] = {}
     for rule in rules:

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Hashable
 
 from logdiff.errors import LogdiffError
-from logdiff.learn.steadiness import shows_in_every_run
 from logdiff.post.job_log import say
 from logdiff.report import Report
 from logdiff.review.runs import MAX_RUNS, Runner, Runs, Side
@@ -40,7 +39,7 @@ def _is_sure(runs: Runs, report: Report) -> bool:
     if runs.setup_failed or not findings:
         return True
     enough = _ENOUGH_IF_NOISY if report.learned else _ENOUGH_IF_STEADY
-    return min(len(runs.base), len(runs.new)) >= enough and all(map(shows_in_every_run, findings))
+    return min(len(runs.base), len(runs.new)) >= enough and all(change.in_every_run for change in findings)
 
 
 def _next_side(runner: Runner, runs: Runs) -> Side | None:
@@ -64,4 +63,4 @@ def _once_more(runner: Runner, side: Side, runs: Runs, report: Report, compare: 
 
 
 def _gist(report: Report) -> set[Hashable]:
-    return {(change.kind, *change.old, None, *change.new, shows_in_every_run(change)) for change in report.changes}
+    return {(change.kind, *change.old, None, *change.new, change.in_every_run) for change in report.changes}

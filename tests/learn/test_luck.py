@@ -111,3 +111,16 @@ def test_a_line_with_copies_is_reported_beside_its_neighbours():
     new = [start[0], "broken: snake case", "", "at suite.php", *start[1:], *end]
     changes = logdiff.compare(log(*start, *end), log(*new)).changes
     assert sorted(line for change in changes for line in change.new) == [2, 4]
+
+
+def test_a_long_header_makes_no_lines_alike():
+    def run(*events):
+        return log(*(f'{{"app":"shop","env":"test","level":"info","logger":"main","msg":"{e}"}}' for e in events))
+
+    jobs, steps = ["mail sent", "image stored"], ["begin to stop", "flush the cache", "close every store", "bye now"]
+    runs = [run(*order, *steps) for order in (jobs, jobs[::-1], jobs)]
+    assert reported(runs, run(*jobs, steps[0], steps[2], steps[1], steps[3]))
+
+
+def test_a_wait_that_every_run_shares_counts_when_it_stops_being_round():
+    assert reported(3 * ["busy, next try in 40ms\n"], "busy, next try in 81ms\n")

@@ -87,3 +87,24 @@ def test_learning_adds_to_the_config_and_disturbs_nothing(name, before, cli, wri
     assert cli(*runs[:2]).returncode == 0
     assert "Nothing to learn" in cli("learn", "--write", *runs).err
     assert config.read_bytes() == after
+
+
+@pytest.mark.parametrize(
+    ("template", "values", "near", "far"),
+    [
+        ("Total bytes sent: {0}\n", ["215,971", "216,010", "215,990"], "216,002", "315,990"),
+        ("asked {0} times, answered {0} times\n", [120, 131, 126], 124, 300),
+        ("the timeout is {0}ms\n", [660000, 600000, 660000], 600000, 60000),
+        ("exported {0} rows\n", [1000, 1260, 1100], 1400, 2600),
+    ],
+)
+def test_learned_config_passes_what_is_near_its_runs_and_no_more(template, values, near, far, cli, write):
+    runs = list(map(template.format, values))
+    write("logdiff.toml", cli("learn", *(write(f"run{n}", run) for n, run in enumerate(runs))).out)
+    failed = [logdiff.compare(runs[0], template.format(value)).failed for value in (*values, near, far)]
+    assert failed == [False, False, False, False, True]
+
+
+def test_a_finding_says_whether_every_new_run_shows_it():
+    report = logdiff.compare("up\nkept 7\n", "up\nkept 8\n", reruns=["up\nERROR lost it\nkept 8\n"])
+    assert [(change.kind, change.in_every_run) for change in report.changes] == [("changed", True), ("added", False)]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from logdiff.mask.rule import Rule, Site, in_group
+from logdiff.mask.library.fragments import AFTER_CLOCK
+from logdiff.mask.rule import Kind, Rule, Site, in_group
 
 _HEX = "[0-9a-fA-F]"
 _POINTER_NAME = (
@@ -19,6 +20,10 @@ _is_in_range = re.compile(r"(?i)0x(?:0*[0-9a-f]{9,12}|0{8,10}[0-9a-f]{6,8}|ffff(
 
 def _is_no_address(text: str) -> bool:
     return not _is_in_range(text) or bool(_is_pattern(text))
+
+
+def _thread_or_address(site: Site) -> Kind | bool:
+    return "thread" if site.precedes(r"\]") and site.follows(rf"{AFTER_CLOCK} ?\[") else True
 
 
 def _has_a_sign(site: Site) -> bool:
@@ -43,8 +48,9 @@ RULES = in_group(
         "pointer",
         rf"\dx(?<![A-Za-z0-9]..){_HEX}{{9,16}}(?!\w)",
         "0x<ADDR>",
+        decide=_thread_or_address,
         unless=_is_no_address,
-        why="A number in the range where 64-bit systems put code and data.",
+        why="A number in the range where 64-bit systems put code and data. In a header's brackets it is the thread.",
         examples={"<Conn object at 0x7f3a1c2b9d90>": "<Conn object at 0x<ADDR>>"},
         near_misses=["ctx=0x0000000000000000", "HRESULT 0x80004005", "hash 0x9e3779b97f4a7c15", "mask 0xffffffffff"],
     ),

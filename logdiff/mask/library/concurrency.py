@@ -73,7 +73,7 @@ RULES = in_group(
     Rule(
         "parallel-tests",
         r"^(?:X?(?:PASS|FAIL|SKIP): \S+$|test \S[^\n]{0,400} \.\.\. (?:ok|FAILED|ignored)"
-        r"|---- \S+ stdout ----|=== (?:CONT|NAME|PAUSE) "
+        r"|---- \S+ stdout ----|=== (?:CONT|PAUSE) "
         r"| +--- (?:PASS|FAIL|SKIP): |(?:ok|FAIL|\?) *\t"
         r"| ?(?:PASS|FAIL) +\S+\.[cm]?[jt]sx?\b|\[gw<WORKER>\] |<PROGRESS>/\d+ | +Start +\d+: "
         r"| +(?:PASS|FAIL) \[ ?<DURATION>\]|//\S+ +(?:\(cached\) )?(?:PASSED|FAILED))",

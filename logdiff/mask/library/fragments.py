@@ -19,7 +19,8 @@ AFTER_CLOCK = rf"(?:{_CLOCK_END}|<TIMESTAMP>)\]?(?: +\[?{LEVEL}\]?)?"
 IS = r"""\\?["']?[ \t]{0,8}(?:=>|[=:])[ \t]{0,24}(?:\\?["'])?"""
 
 DECIMAL = r"\d++(?:\.\d++)?(?:[eE][-+]?\d{1,3})?"
-NUMBER = rf"(?:(?<![,;|])(?:\d{{1,2}}(?:,\d{{3}}){{1,3}}(?:\.\d+)?|\d,\d\d?)(?![\d,])|{DECIMAL})"
+_THOUSANDS = r"\d{1,2}(?:,\d{3}){1,3}(?:\.\d+)?|\d{3},\d{3}\.\d+"  # 120,450 alone may be two numbers
+NUMBER = rf"(?:(?<![,;|])(?:{_THOUSANDS}|\d,\d\d?)(?![\d,])|{DECIMAL})"
 NUMBER_START = r"(?=\d)(?<![\w.])"
 
 _SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(s\))?|millis|micros|nanos)"

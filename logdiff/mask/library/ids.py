@@ -22,7 +22,8 @@ def _is_named_id(site: Site) -> bool:
         rf"(?:{_OF_A_RUN}[-_. ]?(?i:id)|\b[rsc]id|(?i:idempotency[-_]?key|nonce|traceparent))\W+(?:\w+[-_])?"
     ):
         return looks_random(site.value) or bool(re.fullmatch(r"[\d-]{8,}|[a-f]{8,}", site.value))
-    return len(site.value) >= 8 and site.value.isalnum() and looks_random(site.value) and not names_content(site.before)
+    is_long = len(site.value) >= (7 if site.follows(r"\buid\W+") else 8)  # as Monolog's is
+    return is_long and site.value.isalnum() and looks_random(site.value) and not names_content(site.before)
 
 
 def _is_random(site: Site) -> bool:
@@ -32,7 +33,7 @@ def _is_random(site: Site) -> bool:
 def _is_a_tag(site: Site) -> bool:
     """The names of loggers and threads stand in the same place."""
     return looks_random(site.value) and (
-        bool(re.fullmatch(r"[0-9a-f]+|\d\d[0-9A-Z]{24}", site.value)) or is_jumbled(site.value)
+        bool(re.fullmatch(r"[0-9a-f-]+|\d\d[0-9A-Z]{24}", site.value)) or is_jumbled(site.value)
     )
 
 
@@ -48,7 +49,7 @@ RULES = in_group(
         "<UUID>",
         "object",
         unless=_is_nil,
-        why="A UUID, other than the nil one.",
+        why="A UUID, other than the nil one. In a comparison, also a field of random ones without their dashes.",
         examples={"job_3f2b8c1e-9a4d-4e6f-8b1a-2c3d4e5f6a7b done": "job_<UUID> done"},
         near_misses=["owner 00000000-0000-0000-0000-000000000000"],
     ),
@@ -78,12 +79,13 @@ RULES = in_group(
     ),
     Rule(
         "header-id",
-        r"(?:^|\] ?|[\dZ>] |[A-Z]{4} )\[\K(?:[0-9a-f]{7,32}|[\w-]{10,32})(?=\])|\b\d\d[0-9A-HJKMNP-TV-Z]{24}\b",
+        r"(?:^|\] ?|[\dZ>] |[A-Z]{4} )\[\K(?:[0-9a-f]{7,32}|[\w-]{10,32})(?=\])"
+        r"|\b\d\d[0-9A-HJKMNP-TV-Z]{24}\b|\bRoot=\d-\K[0-9a-f]{8}-[0-9a-f]{24}\b",
         "<ID>",
         "object",
         family="request-id",
         decide=_is_a_tag,
-        why="A random tag in a line's header, and a ULID.",
+        why="A random tag in a line's header, a ULID, and a trace of AWS X-Ray.",
         examples={"INFO [9f3ac1d27b] done": "INFO [<ID>] done", "INFO [W2jy52lpAagv] done": "INFO [<ID>] done"},
         near_misses=["INFO [defaced] done", "INFO [S3UploadV2Job] done", "INFO [io-pool-a-ctx] done"],
     ),

@@ -48,7 +48,7 @@ def _stance(site: Site) -> Kind:
         return "setting"
     if site.precedes(rf"(?i) (?:{_SETTING})\b(?![=:])"):
         return "setting"
-    if site.follows(f"(?i:{_PLAN}){_THEN}"):
+    if site.follows(f"(?i:{_PLAN}){_THEN}") or site.follows(r"[a-z]{3}ing (?:for )?") or site.precedes(" before "):
         return "planned"
     if site.before.endswith((" in ", " after ", "(in ")):
         return "planned" if _looks_ahead(re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]) else "measured"
@@ -59,7 +59,7 @@ def _stance(site: Site) -> Kind:
 
 def _looks_ahead(clause: str) -> bool:
     """As "restarting in 5s" and "expires in 5s" do, while "restarted in 5s" and "4 files in 5s" look back."""
-    if re.search(r"\b[a-z]{3,}s in $", clause) and "0" not in clause[-30:]:
+    if re.search(r"\b[a-z]{3,}s (?:in|after) $", clause) and "0" not in clause[-30:]:
         return True
     is_ongoing = re.search(rf"(?i)\b(?:\w{{2,}}ing|will|{_PLAN})\b(?<!warning)", clause)
     return bool(is_ongoing) and not re.search(r"(?i)ed\b|done", clause)

@@ -7,6 +7,7 @@ import re
 from logdiff.mask.library.fragments import SHUFFLE_SEED
 from logdiff.mask.rule import Rule, Site, in_group
 
+_MARKS = r"[.*FESIsxX]*+"
 _STOPWATCH = r"(?:[\d:]{5,8}|--:--:--)"
 
 
@@ -27,6 +28,15 @@ RULES = in_group(
         why="A frame of Git, Maven, dpkg, Bazel or Docker on a line of its own, as when output is not a terminal.",
         examples={"Receiving objects:  42% (21/50)": ""},
         near_misses=["Receiving objects: 100% (50/50), done.", "coverage: 42%"],
+    ),
+    Rule(
+        "go-test-turn",
+        r"^=== NAME .*",
+        action="drop",
+        family="progress-line",
+        why="Go names a parallel test again whenever another one has printed in between.",
+        examples={"=== NAME  TestRoutes/admin": ""},
+        near_misses=["=== RUN   TestRoutes/admin"],
     ),
     Rule(
         "progress-frames",
@@ -84,13 +94,14 @@ RULES = in_group(
     ),
     Rule(
         "test-marks",
-        r"^[.*]++(?=[A-Za-z])",
+        rf"^[.*]++(?=[A-Za-z])|[.*]++(?={_MARKS}(?:$| +\[))",
         kind="spelling",
         family="progress-counter",
+        decide=lambda site: site.follows(rf"^(?:\S+\.py )?{_MARKS}"),
         when=SHUFFLE_SEED,
-        why="The dots of the shuffled tests that happened to run before a test printed something.",
-        examples={"Randomized with seed 41\n..cache warm": "Randomized with seed <SEED>\ncache warm"},
-        near_misses=["..cache warm"],
+        why="The dots of shuffled tests that did not fail. The runner counts them at the end.",
+        examples={"Randomized with seed 41\n..cache warm\n.F..": "Randomized with seed <SEED>\ncache warm\nF"},
+        near_misses=["..cache warm", ".F.."],
     ),
     Rule(
         "progress-estimate",

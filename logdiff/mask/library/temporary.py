@@ -48,7 +48,7 @@ def _is_chosen_number(text: str) -> bool:
 
 
 def is_configured(port: str) -> bool:
-    return int(port) not in _EPHEMERAL or int(port) % 1000 == 0 or int(port) in _WELL_KNOWN
+    return int(port) not in _EPHEMERAL or int(port) % 100 == 0 or int(port) in _WELL_KNOWN
 
 
 NAMES = in_group(
@@ -64,10 +64,11 @@ NAMES = in_group(
     ),
     Rule(
         "tool-temp-name",
-        r"pytest-of-\K[\w.-]+[/\\]+pytest-\d+(?:[/\\]+popen-gw\d+)?|go-build\K\d+|\btmp-\K\d+(?:-[A-Za-z0-9]{3,20}){1,2}\b",
+        r"pytest-of-\K[\w.-]+[/\\]+pytest-\d+(?:[/\\]+popen-gw\d+)?|go-build\K\d+|\btmp-\K\d+(?:-[A-Za-z0-9]{3,20}){1,2}\b"
+        r"|/tmp/[^ \n]{0,80}?\d{8}-\d{1,7}-\K[a-z\d]{4,7}\b",
         "<TMP>",
         family="temp-name",
-        why="The folders of pytest, Go and Node's tmp.",
+        why="The folders of pytest, Go, Ruby and Node's tmp.",
         examples={"/tmp/pytest-of-ann/pytest-12/a": "/tmp/pytest-of-<TMP>/a"},
         near_misses=["pytest-8.1 started"],
     ),
@@ -115,8 +116,8 @@ RULES = in_group(
     ),
     Rule(
         "ephemeral-port",
-        rf"(?:(?:\d\.\d+|localhost|\]|::\d?):|(?:\b[Pp]ort|PORT|_port|[a-z]Port)(?:{IS}| )|\d', |\.\d+[#/])"
-        r"\K\d{5}(?!\w|\.\d)",
+        rf"(?:(?:\d\.\d+|localhost|\]|::\d?):|(?:\b[Pp]ort|PORT|_port|[a-z]Port)(?:{IS}| )|\d', |\.\d+[#/]"
+        r"|\d\.\d+\.\d+\.\d+ )\K\d{5}(?!\w|\.\d)",
         "<PORT>",
         "random",
         unless=is_configured,

@@ -1,0 +1,125 @@
+"""Values that one pair of logs, or a few reruns, show to be chosen by a person or drawn by chance."""
+
+import hashlib
+import random
+import uuid
+
+import pytest
+
+import logdiff
+
+
+def verdict(old, new, runs=1, **options):
+    changes = logdiff.compare(old, new, baseline=[old] * (runs - 1), **options).changes
+    return "noise" if not changes else "likely" if all(change.likely_noise for change in changes) else "clear"
+
+
+def lines(template, *values):
+    return "".join(template.format(value) + "\n" for value in values)
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new", "expected"),
+    [
+        ("pausing {} ms", 40, 65, "clear"),
+        ("injecting {}ms of lag", 120, 340, "clear"),
+        ("Memory: {} MiB", "512.00", "768.00", "clear"),
+        ("heap used {} KB", 12980, 12350, "noise"),
+        ("metrics on port {}", 39100, 39200, "clear"),
+        ("client 127.0.0.1 {} connected", 44318, 56558, "noise"),
+        ("request_id={} ok", "ab12cd34ef56", "anonymous", "clear"),
+        (
+            "X-Amzn-Trace-Id: Root=1-{}",
+            "67891233-abcdef012345678912345678",
+            "67891a41-0f1e2d3c4b5a697887a6b5c4",
+            "noise",
+        ),
+        ("spool /tmp/spool20270102-12191-{}", "ckfytb", "nwu824", "noise"),
+        ("sent {} bytes/sec", "431,954.00", "431,912.00", "noise"),
+        ("stored seconds={}", "0.0", "0.001", "noise"),
+        ("connect={} total=0.230429", "0.007076", "0.005441", "likely"),
+        ("loss={} lr=0.001000", "0.693147", "0.412873", "clear"),
+        ("Randomized with seed 41\n{}", "..F...*..", ".*....F..", "noise"),
+        ("Randomized with seed 41\n{}", "..F......", ".F....F..", "clear"),
+    ],
+)
+def test_one_pair(template, old, new, expected):
+    assert verdict(lines(template, old), lines(template, new)) == expected
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new", "expected"),
+    [
+        ("jitter {}ms applied", 15, 35, "clear"),
+        ("bandwidth {} MB/s", 2.5, 1.5, "clear"),
+        ("scheduled in {}s", 90, 45, "clear"),
+        ("indexed in {}ms", 12, 31, "noise"),
+        ("GET / {}ms", 3, 8, "noise"),
+    ],
+)
+def test_an_amount_that_three_runs_share(template, old, new, expected):
+    assert verdict(lines(template, old), lines(template, new), runs=3) == expected
+
+
+def test_a_port_among_configured_ones_is_configured():
+    template = "opening 127.0.0.1:{}"
+    assert verdict(lines(template, 8080, 41873), lines(template, 8080, 42519)) == "clear"
+
+
+def uuids(seed):
+    chance = random.Random(seed)
+    return [uuid.UUID(int=chance.getrandbits(128), version=4).hex for _ in range(3)]
+
+
+def jobs(first, second, third, deleted):
+    return lines("GET /jobs/{}", first, second, third) + f"DELETE /jobs/{deleted}\n"
+
+
+def test_uuids_without_dashes_are_objects():
+    old, new = uuids(1), uuids(2)
+    assert verdict(jobs(*old, old[0]), jobs(*new, new[0])) == "noise"
+    assert verdict(jobs(*old, old[0]), jobs(*new, new[1])) == "clear"
+    assert verdict(jobs(*old, old[0]), jobs(*new, new[0]), runs=3) == "clear"
+
+
+def test_hashes_are_no_uuids():
+    old, new = ([hashlib.md5(f"{run}{n}".encode()).hexdigest() for n in range(99)] for run in "ab")
+    (change,) = logdiff.compare(lines("GET /blobs/{}", *old), lines("GET /blobs/{}", *new)).changes
+    assert len(change.new) == 99
+
+
+def test_an_id_of_the_run_is_likely_noise_and_a_name_is_not():
+    def run(name):
+        return lines(f"msg={{}} log={name}", "start", "listen", "stop")
+
+    assert verdict(run("17_BAQTG000"), run("17_BAY80000")) == "likely"
+    assert verdict(run("resnet50"), run("resnet18")) == "clear"
+
+
+def test_a_pool_may_deal_its_total_in_other_shares():
+    def run(order, *shares):
+        return lines("stored image {}", *order) + "joining\n" + lines("a worker did {} jobs", *shares)
+
+    assert verdict(run([1, 2, 3, 4, 5, 6, 7], 3, 4), run([2, 1, 3, 4, 5, 7, 6], 2, 5)) == "likely"
+    assert verdict(run([1, 2, 3, 4, 5, 6, 7], 3, 4), run([2, 1, 3, 4, 5, 7, 6], 3, 5)) == "clear"
+
+
+def test_requests_of_one_kind_may_have_raced():
+    template = "18:36:30 served the book {} to a reader"
+    assert verdict(lines(template, "a", "b", "c"), lines(template, "a", "c", "b")) == "likely"
+
+
+def test_a_tolerance_for_one_field_leaves_the_others_likely_noise(write):
+    write("logdiff.toml", "[[rule]]\npattern = 'kept (\\d+)'\ntolerance = '10%'\n")
+    assert verdict("kept 100\nsalt 9f3ac1d27b\n", "kept 101\nsalt 04be77c9e1\n") == "likely"
+
+
+def test_a_request_keeps_its_order_whatever_other_ids_its_lines_have():
+    def run(seed, swapped=None):
+        chance = random.Random(seed)
+        for order in range(6):
+            key, request = (uuid.UUID(int=chance.getrandbits(128)) for _ in range(2))
+            steps = [f"priced {order} key={key}", f"finished {order}"][:: -1 if order == swapped else 1]
+            yield from (f"{step} request_id={request}\n" for step in (f"started {order}", *steps))
+
+    assert verdict("".join(run(1)), "".join(run(2, swapped=3))) == "clear"
