@@ -48,7 +48,7 @@ RULES = in_group(
         "time",
         family="iso-timestamp",
         exact=True,
-        when=":00:00",
+        when="00:00:00",
         why="Midnight is a date in disguise, so it is data even where a clock would stand.",
         examples={"2026-06-14 00:00:00 up\n2026-06-14 00:00:01 on": "<TIMESTAMP> up\n<TIMESTAMP> on"},
         near_misses=["2025-01-01 00:00:00 | 40 orders"],
