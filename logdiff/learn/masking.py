@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 
 from logdiff.judge.lessons import VARIES, Variation
-from logdiff.mask.masking import AMOUNTS
+from logdiff.mask.masking import AMOUNTS, TIMES
 from logdiff.mask.message import Field, Span, decode
 from logdiff.mask.moments import DAY, moment
 from logdiff.mask.table import Group, Revision, Table
@@ -33,7 +33,9 @@ def _view(span: Span, value: str, variations: Sequence[Variation]) -> Span:
     if first.fixed and not (first.alphabet or first.bounds or first.choices):
         return span.kept("kept") if value in first.fixed else span
     if span.placeholder and span.kind not in AMOUNTS:
-        return span
+        # Now and then a random number has the form of a time.
+        is_drawn = span.kind in TIMES and first.alphabet and first.allows(value)
+        return Span(span.start, span.end, "noise", VARIES, "<VAR>") if is_drawn else span
     if not any(variation.allows(value) for variation in variations):
         return span.kept("kept")
     return (

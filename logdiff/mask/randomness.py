@@ -59,4 +59,4 @@ def differ_by_chance(old: str, new: str) -> bool:
 
 def names_content(before: str) -> bool:
     """Whether the text ends in the name of something that looks random, and is the same for the same content."""
-    return bool(re.search(rf"{_CONTENT}(?:[-_. ]?id)?\W{{1,4}}$", before[-40:]))
+    return bool(re.search(rf"{_CONTENT}(?:[-_. ]?id)?[^\w)]{{1,4}}$", before[-40:]))

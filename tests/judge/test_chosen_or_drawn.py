@@ -36,6 +36,7 @@ def lines(template, *values):
         ),
         ("spool /tmp/spool20270102-12191-{}", "ckfytb", "nwu824", "noise"),
         ("sent {} bytes/sec", "431,954.00", "431,912.00", "noise"),
+        ("[main (root-commit) {}] start", "474e282", "d35aab7", "likely"),
         ("stored seconds={}", "0.0", "0.001", "noise"),
         ("connect={} total=0.230429", "0.007076", "0.005441", "likely"),
         ("loss={} lr=0.001000", "0.693147", "0.412873", "clear"),

@@ -124,3 +124,8 @@ def test_a_long_header_makes_no_lines_alike():
 
 def test_a_wait_that_every_run_shares_counts_when_it_stops_being_round():
     assert reported(3 * ["busy, next try in 40ms\n"], "busy, next try in 81ms\n")
+
+
+def test_a_random_number_may_look_like_a_time():
+    runs = [f'boundary="=={number}=="\n' for number in (4913061337246714133, 8878451094535265669, 5046812518298240806)]
+    assert not reported(runs, 'boundary="==1580647510211697061=="\n')

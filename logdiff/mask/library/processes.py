@@ -141,13 +141,13 @@ RULES = in_group(
     ),
     Rule(
         "process-field",
-        rf"(?:(?<![A-Za-z]){_NO_LIMIT}(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +)"
-        r"\K\d{1,7}\b",
+        rf"(?:(?<![A-Za-z]){_NO_LIMIT}(?:pid|PID|[Pp]rocess(?:[-_ ]?[Ii][Dd])?)(?:\\?[\"']: ?|[=:])|\[(?:pid|PID):? +"
+        r'|"process": ?\{"id": ?)\K\d{1,7}\b',
         "<PID>",
         "thread",
         unless=_is_zero,
         why="A field that holds a process's id.",
-        examples={'{"pid":4711}': '{"pid":<PID>}'},
+        examples={'{"pid":4711}': '{"pid":<PID>}', '{"process": {"id": 47}}': '{"process": {"id": <PID>}}'},
         near_misses=["processes=4", "pid=0"],
     ),
     Rule(
