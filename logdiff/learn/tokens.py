@@ -15,6 +15,7 @@ from logdiff.mask.randomness import is_unspeakable, looks_random
 from logdiff.mask.table import Group, Revision, Table
 
 _TOKENS = (re.compile(rb"[\w-]{8,}"), re.compile(rb"[\w+/-]{8,}"))
+_SHORTEST = 8
 _TRIES = 4  # for each line
 _ID = "<ID>"
 _UUID_DIGITS = 32
@@ -26,15 +27,8 @@ class Tokens:
     def __init__(self, tables: Sequence[Table], config: Config) -> None:
         self._forms = config.splitter().forms
         self._shared = set(tables[0].messages).intersection(*(table.messages for table in tables[1:]))
-        self._drawn: dict[tuple[Field, int], Span] = {}  # by field and length
-        for message, groups in chain.from_iterable(table.messages.items() for table in tables):
-            for layout in (groups[0].layout, groups[-1].layout):
-                for slot, span in enumerate(layout.values):
-                    if span.rule == "random-token" or (span.placeholder == _ID and span.kind == "object"):
-                        place = Field(message, slot), span.end - span.start
-                        self._drawn[place] = max(self._drawn.get(place, span), span, key=lambda each: each.placeholder)
-                    elif span.kind == "plain" and span.end - span.start >= 8 and looks_random(_text(layout, span)):
-                        self._drawn.setdefault((Field(message, slot), span.end - span.start), span)
+        # By field and length. Of two samples, one that a rule masked is the one to keep.
+        self._drawn = dict(sorted(chain.from_iterable(map(_samples, tables)), key=lambda each: each[1].placeholder))
         self._lengths = {length for _, length in self._drawn}
         self._with_ids = {field.message for (field, _), span in self._drawn.items() if span.placeholder}
         self._uuids = {
@@ -69,7 +63,8 @@ class Tokens:
         for token in (Span(*place) for place in places if place[1] - place[0] in self._lengths):
             inside = [span for span in layout.spans if _overlap(span, token)]
             is_whole = any(span.start <= token.start and token.end <= span.end for span in inside)
-            if not is_whole and all(span.placeholder in ("", _ID) for span in inside) and _is_no_name(layout, token):
+            is_free = all(span.placeholder == _ID or (span.kind == "plain" and not span.placeholder) for span in inside)
+            if is_free and not is_whole and _is_no_name(layout, token):
                 yield token
 
     def _masked(self, group: Group) -> Iterator[Revision]:
@@ -83,6 +78,17 @@ class Tokens:
                     yield slot, [uuid if _is_random_uuid(value) else span for value in group.column(span)]
                 elif like and like.placeholder and _is_no_name(layout, span):
                     yield slot, like._replace(start=span.start, end=span.end)
+
+
+def _samples(table: Table) -> Iterator[tuple[tuple[Field, int], Span]]:
+    for message, groups in table.messages.items():
+        for layout in (group.layout for group in (*groups[:1], *groups[1:][-1:])):
+            for slot, span in enumerate(layout.values):
+                length = span.end - span.start
+                is_an_id = span.placeholder == _ID and span.kind == "object"
+                is_a_token = span.kind == "plain" and length >= _SHORTEST and looks_random(_text(layout, span))
+                if is_an_id or is_a_token:
+                    yield (Field(message, slot), length), span
 
 
 def _are_uuids(values: set[bytes]) -> bool:
