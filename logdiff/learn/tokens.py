@@ -63,7 +63,7 @@ class Tokens:
         for token in (Span(*place) for place in places if place[1] - place[0] in self._lengths):
             inside = [span for span in layout.spans if _overlap(span, token)]
             is_whole = any(span.start <= token.start and token.end <= span.end for span in inside)
-            is_free = all(span.placeholder == _ID or (span.kind == "plain" and not span.placeholder) for span in inside)
+            is_free = all(span.placeholder in ("", _ID) and span.kind != "kept" for span in inside)
             if is_free and not is_whole and _is_no_name(layout, token):
                 yield token
 
