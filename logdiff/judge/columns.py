@@ -107,9 +107,14 @@ def fixed_fields(old: Table, new: Table) -> set[Field]:
     for pool, fields in pools.items():
         before, after = (set().union(*(values[field][side] for field in fields)) for side in (0, 1))
         least = len(before) / 2 if isinstance(pool, Field) else max(2, _MOST * len(before))
-        if len(before & after) >= least:
+        if len(before & after) >= least or (pool == "ephemeral-port" and _are_round(before - after, after - before)):
             found.update(field for field in fields if ne(*values[field]))
     return found
+
+
+def _are_round(lost: set[bytes], gained: set[bytes]) -> bool:
+    """For the only port that differs in a log. A system seldom hands out a multiple of ten both times."""
+    return len(lost) == len(gained) == 1 and all(port.endswith(b"0") for port in lost | gained)
 
 
 def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:

@@ -124,7 +124,7 @@ def _against_placeholder(stored: Value, other: Value) -> Ruling | None:
     if span.kind in TIMES and not span.placeholder and stored.table.lines.golden > 1:  # format 1 masked every time
         at, away = moment(other.text), distance(*other[:3])
         is_data = not at or (not _is_within_run(other, away) if away else at.step == DAY or not at.is_round)
-        return Ruling(why="it no longer follows the log's clock") if is_data else None
+        return Ruling(why="it no longer follows the log's clock") if is_data and not _is_a_span(other) else None
     return _by_zero(stored, other) if stored.span.kind in AMOUNTS else None
 
 
@@ -172,6 +172,10 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
     moved = after.since(before)
     if moved == 0:
         return None
+    if _is_a_span(old) and _is_a_span(new):
+        return Ruling(why="round on both sides, as a setting is")
+    if (_is_a_span(old) and new.span.placeholder) or (_is_a_span(new) and old.span.placeholder):
+        return CLEAR if before.is_round or after.is_round else None
     was, now = distance(*old[:3]), distance(*new[:3])
     if was is None or now is None:
         return _without_a_clock(old, new, before, after, has_one=was != now)
@@ -180,6 +184,10 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
     if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
         return None
     return Ruling(why="it lies at another distance from the log's clock")
+
+
+def _is_a_span(value: Value) -> bool:
+    return not value.span.placeholder and bool(quantities.is_round_span(value.text))
 
 
 def _without_a_clock(old: Value, new: Value, before: Moment, after: Moment, has_one: bool) -> Ruling | None:

@@ -51,7 +51,7 @@ class Tokens:
         if layout.message in self._shared or layout.is_silent:
             return group
         for token in list(self._candidates(layout))[:_TRIES]:
-            others = [span for span in layout.spans if span.rule and not _overlap(span, token)]
+            others = [span for span in layout.spans if span.rule and not span.overlaps([token])]
             whole = Layout.of(layout.shape, [*others, token], self._forms.of)
             fields = (Field(whole.message, slot) for slot, span in enumerate(whole.values) if span == token)
             if any((field, token.end - token.start) in self._drawn for field in fields):
@@ -61,7 +61,7 @@ class Tokens:
     def _candidates(self, layout: Layout) -> Iterator[Span]:
         places = dict.fromkeys(found.span() for pattern in _TOKENS for found in pattern.finditer(layout.shape))
         for token in (Span(*place) for place in places if place[1] - place[0] in self._lengths):
-            inside = [span for span in layout.spans if _overlap(span, token)]
+            inside = [span for span in layout.spans if span.overlaps([token])]
             is_whole = any(span.start <= token.start and token.end <= span.end for span in inside)
             is_free = all(span.placeholder in ("", _ID) and span.kind != "kept" for span in inside)
             if is_free and not is_whole and _is_no_name(layout, token):
@@ -103,7 +103,3 @@ def _is_no_name(layout: Layout, span: Span) -> bool:
 
 def _text(layout: Layout, span: Span) -> str:
     return decode(layout.shape[span.start : span.end])
-
-
-def _overlap(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end

@@ -134,7 +134,7 @@ def _view_of_time(table: Table, row: int, span: Span, has_lost_its_clock: bool) 
         )
     else:
         stays = abs(away) > NEAR and not re.match(r"00?:", text)  # a stopwatch starts at zero
-    if stays:
+    if stays or (quantities.is_round_span(text) and (away is None or abs(away) > NEAR)):
         return span.kept()
     clock = table.clock(row)
     return span._replace(note=f"~{time.day.year}") if time.day and time.has_year and not (clock and clock.day) else span

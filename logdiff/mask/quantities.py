@@ -16,6 +16,8 @@ _LEAST_POWER_OF_TWO = 16
 ZERO = r"0(?:\.0+)?(?: ?[^\d\s.,:][^\d\n]*)?"
 # Decimals that rounding alone could not turn into a 0.
 has_decimals = re.compile(r"(?!0\.(?:0\d{0,2}|0*[0-4])(?!\d)|0\.0+(?!\d))[^.]*\.").match
+# A span of time in the form of a time of day, as .NET prints one. Only its value tells the two apart.
+is_round_span = re.compile(r"00?:(?!00:00)(?:00:[0-5][05]|[0-5]\d:[03]0)").fullmatch
 
 
 def number(text: str) -> float | None:

@@ -26,6 +26,11 @@ def lines(template, *values):
         ("Memory: {} MiB", "512.00", "768.00", "clear"),
         ("heap used {} KB", 12980, 12350, "noise"),
         ("metrics on port {}", 39100, 39200, "clear"),
+        ("upstream 127.0.0.1:{}", 52310, 52320, "clear"),
+        ("upstream 127.0.0.1:{}", 52310, 52324, "noise"),
+        ("lease granted for {}", "00:00:20", "00:01:30", "clear"),
+        ("lease granted for {}", "00:15:00", "00:00:20", "clear"),
+        ("copy over, {} in all", "00:00:20", "00:00:23", "noise"),
         ("client 127.0.0.1 {} connected", 44318, 56558, "noise"),
         ("request_id={} ok", "ab12cd34ef56", "anonymous", "clear"),
         (

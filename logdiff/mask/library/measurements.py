@@ -122,14 +122,15 @@ RULES = in_group(
     "measurements",
     Rule(
         "rate",
-        rf"{NUMBER_START}{NUMBER}(?: ?(?:[kKMG] )?[A-Za-z()]{{1,16}}(?:/(?:s|sec|second|min|ms)| per (?:second|sec))"
+        rf"{NUMBER_START}{NUMBER}(?: ?(?:[kKMG] |(?<= )[a-z]{{3,16}}(?<!s) )?[A-Za-z()]{{1,16}}"
+        r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))"
         r"| ?(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)"
         r"|[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss])))\b(?!=)",
         "<RATE>",
         decide=_rate,
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
-        examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>"},
-        near_misses=["rate limit 100 req/s", "3 allocs/op"],
+        examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>", "5817 useful rows/s": "<RATE>"},
+        near_misses=["rate limit 100 req/s", "3 allocs/op", "37 files MB/s"],
     ),
     Rule(
         "duration",
