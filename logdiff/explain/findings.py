@@ -16,14 +16,15 @@ from logdiff.explain.weights import Weights
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference, Verdict
-from logdiff.mask import patterns
+from logdiff.mask import patterns, quantities
 from logdiff.mask.message import Layout
 from logdiff.mask.rule import PLACEHOLDER
 from logdiff.mask.structure import RULER
 from logdiff.mask.table import gathered
-from logdiff.mask.vocabulary import LEVEL, OUTCOME_WORD
+from logdiff.mask.vocabulary import LEVEL, OUTCOME_WORD, is_http_status
 from logdiff.report import Edit
 
+_WOBBLE = 0.2
 _SKIPPED_LINES, _SKIPPED_SHOWN = 50, 10
 _RULER = re.compile(rf"(?:\[?(?:{LEVEL}|{PLACEHOLDER})\]? )*{RULER.pattern}")
 
@@ -48,7 +49,27 @@ def find_findings(judgement: Judgement, differences: Sequence[Difference]) -> li
             findings.append(finding)
     if weights.step_failures:
         _fold_what_was_skipped(findings)
-    return sorted(findings, key=lambda f: (f.is_likely_noise, f.accepted, weights.rank(f), places.of(f.parts[0])))
+
+    def rank(finding: Finding) -> tuple[object, ...]:
+        importance = finding.is_likely_noise, finding.accepted, weights.rank(finding), _could_be_chance(finding)
+        return *importance, places.of(finding.parts[0])
+
+    return sorted(findings, key=rank)
+
+
+def _could_be_chance(finding: Finding) -> bool:
+    """A race or a number that moved a little tells less than a new word, unless there is evidence for it."""
+    verdict = finding.lead.verdict
+    if finding.weight > severity.OUTCOME or verdict.ruling.why or len(finding.parts) > 1:
+        return False
+    return finding.kind == "moved" or (bool(verdict.edits) and all(map(_is_a_wobble, verdict.edits)))
+
+
+def _is_a_wobble(edit: Edit) -> bool:
+    before, after = quantities.amount(edit.old), quantities.amount(edit.new)
+    if not before or not after or is_http_status(edit.new) or quantities.is_round(edit.new):
+        return False
+    return abs(after - before) < _WOBBLE * abs(before)
 
 
 def _without_false_pairs(

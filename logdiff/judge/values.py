@@ -22,7 +22,7 @@ _YEARS_APART = 3
 _SETTING_SECONDS = 5
 _SHORT_TIME = re.compile(r"(?<![\d.-])0\.00\d{4}(?<!00)(?!\d)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_LARGE_SIZE = re.compile(rb"[0.,/]+ ?(?:[kKMG]i?[Bb](?:ytes)?|[KMG])\b")
+_LARGE_SIZE = re.compile(rb"[0.,/]+ ?(?:[kKMG]i?[Bb](?:ytes)?|[KMGkg])\b")
 
 
 class Value(NamedTuple):

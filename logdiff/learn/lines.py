@@ -142,9 +142,14 @@ def learn_ties(judgements: Sequence[Judgement], fields: Mapping[Field, Variation
                 r != NONE and t.layout(r).message == message for t, r in runs
             ):
                 values = tuple(table.value(r, table.layout(r).values[slot]) for table, r in runs)
-                if len(set(values)) == len(values) and min(map(len, values)) + len(values) >= 5:
+                if len(set(values)) == len(values) and min(map(_telling_length, values)) + len(values) >= 5:
                     places[values].append((row, slot))
     return [sorted(tie) for tie in places.values() if len({old.table.layout(row).message for row, _ in tie}) > 1]
+
+
+def _telling_length(value: str) -> int:
+    """Two times of 0.01s agree by chance."""
+    return len(value.lstrip("0.").rstrip("ms"))
 
 
 def learn_fixed_order(runs: Sequence[Table]) -> frozenset[Message]:

@@ -31,6 +31,10 @@ def lines(template, *values):
         ("lease granted for {}", "00:00:20", "00:01:30", "clear"),
         ("lease granted for {}", "00:15:00", "00:00:20", "clear"),
         ("copy over, {} in all", "00:00:20", "00:00:23", "noise"),
+        ("waiting between polls {} ms", 15, 40, "clear"),
+        ("waiting reader returned {} ms", 15, 40, "noise"),
+        ("tid={} job started", "4w0", "53s", "noise"),
+        ("disk: {} left", "41.7g", "41.9g", "likely"),
         ("client 127.0.0.1 {} connected", 44318, 56558, "noise"),
         ("request_id={} ok", "ab12cd34ef56", "anonymous", "clear"),
         (
@@ -129,3 +133,16 @@ def test_a_request_keeps_its_order_whatever_other_ids_its_lines_have():
             yield from (f"{step} request_id={request}\n" for step in (f"started {order}", *steps))
 
     assert verdict("".join(run(1)), "".join(run(2, swapped=3))) == "clear"
+
+
+def test_coarse_times_that_agreed_by_chance_need_not_agree_again():
+    def run(first, second):
+        return f"[PASS] push ({first}s)\n[PASS] pop ({second}s)\n"
+
+    olds = [run(time, time) for time in ("0.00", "0.01", "0.02")]
+    assert not logdiff.compare(olds[0], run("0.01", "0.02"), baseline=olds[1:]).changes
+
+
+def test_a_number_that_moved_a_little_ranks_below_a_new_word():
+    old, new = "sent 1904 bytes\nhello\nmode is fast\n", "sent 1861 bytes\nhello\nmode is safe\n"
+    assert [change.new for change in logdiff.compare(old, new).changes] == [[3], [1]]

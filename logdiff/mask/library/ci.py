@@ -30,10 +30,10 @@ RULES = in_group(
         "escape-residue",
         r"(?:section_(?:start|end):\d+:[\w.-]+(?:\[[a-z_=,]+\])?)?\[(?:\dK|\d[\d;]*m)",
         kind="spelling",
-        when=r"\[\dK(?!\])",
+        when=r"\[\dK(?![\w-]{0,32}\])",
         why="What is left of colour codes and section markers in a log that was saved without its escape characters.",
         examples={"[0K[36;1mPreparing[0;m": "Preparing"},
-        near_misses=["colour [1;m]"],
+        near_misses=["colour [1;m]", "size [4Kib]"],
     ),
     Rule(
         "cri-prefix",

@@ -54,7 +54,9 @@ def _stance(site: Site) -> Kind:
         return "planned" if _looks_ahead(re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]) else "measured"
     beside_a_result = site.before.endswith((" (", " [", "+")) or site.precedes(r"\W{0,2}(?:elapsed|passed|ago|total)\b")
     timed = site.follows(rf"(?i)(?:\b(?:time|eta|real|user|sys)|(?!dur){TIME_NAME}(?<!duration))\W+")
-    return "measured" if beside_a_result or timed else "amount"
+    if beside_a_result or timed:
+        return "measured"
+    return "planned" if site.follows(rf"(?i)\b(?:{_PLAN}|{_SETTING})(?: [a-z]+(?<!ed)){{1,3}}:? ") else "amount"
 
 
 def _looks_ahead(clause: str) -> bool:
@@ -67,7 +69,7 @@ def _looks_ahead(clause: str) -> bool:
 
 def _duration(site: Site) -> Kind | bool:
     # In brackets at the start of a line it is the log's own clock, which may be a simulation's.
-    if site.follows(r"[A-Za-z]-|%") or (site.before.rstrip() == "[" and site.after.startswith("]")):
+    if site.follows(r"[A-Za-z]-|%|\b[a-z]?id=") or (site.before.rstrip() == "[" and site.after.startswith("]")):
         return False
     stance = "measured" if site.before.endswith(" in ") and re.fullmatch(r"0+\.0+ms", site.value) else _stance(site)
     # Minutes and hours without a word for them may as well be metres, millicores or megabytes.

@@ -133,12 +133,12 @@ IN_DIGITS = in_group(
     "timestamps",
     Rule(
         "compact-timestamp",
-        r"(?<!\d|\d[-.])\d{8}[T_.-]?\d{6}(?:\.\d{3,9}|\d{3})?Z?(?!\d)",
+        r"(?<!\d|\d[-.])\d{8}(?:[T_.-]?\d{6}(?:\.\d{3,9}|\d{3})?|[T_-]\d{4})Z?(?!\d)",
         "<TIMESTAMP>",
         decide=_compact,
         unless=lambda text: not re.match(r"20[12]\d[01]\d[0-3]\d\D?[0-2]\d[0-5]", text),
         why="A date and a time without separators, as in file names.",
-        examples={"wrote run_20260614-183630.json": "wrote run_<TIMESTAMP>.json"},
+        examples={"wrote run_20260614-183630.json": "wrote run_<TIMESTAMP>.json", "at 20260614-1836": "at <TIMESTAMP>"},
         near_misses=["image 20260614.1", "x/net v0.0.0-20260614183630"],
     ),
     Rule(
