@@ -144,7 +144,10 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
     low, high = sorted((before, after))
     is_time = quantities.seconds(old.text) is not None
     large = not is_time or high >= _SETTING_SECONDS or high < 1 or "ms" in old.text + new.text
-    in_steps = low % 5 == high % 5 == 0 if is_time else all(quantities.is_round_in_binary(int(n)) for n in (low, high))
+    if is_time:
+        in_steps = low % 5 == high % 5 == 0 or 0 < low < high < 1  # such milliseconds are one in fifty
+    else:
+        in_steps = all(quantities.is_round_in_binary(int(n)) for n in (low, high))
     if large and (high >= 2 * low or in_steps):
         return Ruling(why="round on both sides, as a setting is")
     return Ruling(True, "a round amount that may have been measured")

@@ -188,6 +188,7 @@ class _Study:
         short = any((quantities.seconds(value) or 1) < 1 for value in values[0])
         repeats = len(values[0]) > 1 and len(set(values[0])) == 1 and re.match(r"[1-9]\d", values[0][0])
         chosen = all(re.match(r"[1-9]\d?[05](?![\d.:])" if kind == "measured" else r"[1-9]\.?\d", v) for v in values[0])
+        chosen = chosen or (short and all(map(quantities.is_round, values[0])))
         if not all(amounts) or not (repeats or chosen or (precise and not short)):
             return None
         return Variation((values[0][0],), bounds=Range(min(amounts) / _STEADY_SLACK, max(amounts) * _STEADY_SLACK))

@@ -55,6 +55,8 @@ def seconds(text: str) -> float | None:
 
 def is_round(text: str) -> bool:
     """Whole seconds or more; milliseconds in fifties or powers of two; other amounts in tens or powers of two."""
+    if re.fullmatch(r"\d\.\d[05]0+ ?s\w*", text):  # milliseconds, in another unit
+        return bool(number(text))
     if re.search(r"\.0*[1-9]|^0\.", text):
         return False
     duration = seconds(text)

@@ -36,6 +36,7 @@ _PASS_AS_STEP = (
     rf"""|[-Pp]*+ass[\\"':= ]{{1,6}}+{_STEP}"""
 )
 _AFTER_USER = r"""(?<=(?i:user|username|login|email)[\\"']{0,2}[=:] ?\S{1,64}[ &,;][\\"']{0,2})(?i:pass)\b"""
+_RANDOM_FOLDER = r"(?<=/)[a-z_]*+\d[a-z\d_]*+/"  # it may spell "pw" by chance
 _ROUTE = r"(?<=/)(?:login|auth)[ \"]"
 _ANOTHER_FIELD = r"[\w.-]{1,64}+(?:=[^=\s]|:(?!\S)|\()|[\w./-]{1,128}+:\d"
 _NO_ARGUMENT = r" ++(?:-|(?:is|was|has|or|and|for|must|to|option|flag) )|\W{3,4}--"
@@ -65,7 +66,7 @@ def named(text: bytes, start: int, end: int) -> list[Span]:
         return []
     if name.lower().endswith(b"pass"):
         least = _least_for_pass(text, start, least)
-    elif compiled(_ROUTE).match(text, start):
+    elif compiled(_ROUTE).match(text, start) or (least >= Look.MIXED and compiled(_RANDOM_FOLDER).match(text, start)):
         return []
     elif text[start - 1 : start] in (b"?", b"&"):  # in a query, a key is no cache's
         least = min(least, Look.HEX)

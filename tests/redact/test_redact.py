@@ -204,3 +204,9 @@ def test_no_form_exhausts_the_engines_stack_with_a_long_value(filler):
 @pytest.mark.parametrize("name", ["password=", 'password="', "Cookie: a=", "token "])
 def test_a_value_of_many_megabytes_goes(name):
     assert redacted(name + "é1ab" * 2_500_000 + "\nnext") == f"{name}<SECRET>\nnext"
+
+
+def test_a_random_folder_is_no_name_of_a_secret():
+    line = "read /tmp/k4x9tqpw/part3f2b8c1e-9a4d-4e6f-8b1a-2c3d4e5f6a7b/a.txt"
+    assert redacted(line) == line
+    assert VALUE not in redacted(f"GET /oauth2token/{VALUE}/x")

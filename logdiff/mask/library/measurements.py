@@ -51,7 +51,9 @@ def _stance(site: Site) -> Kind:
     if site.follows(f"(?i:{_PLAN}){_THEN}") or site.follows(r"[a-z]{3}ing (?:for )?") or site.precedes(" before "):
         return "planned"
     if site.before.endswith((" in ", " after ", "(in ")):
-        return "planned" if _looks_ahead(re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]) else "measured"
+        clause = re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]
+        has_ended = not clause.endswith(" after ") or _has_ended(clause)
+        return "planned" if _looks_ahead(clause) else "measured" if has_ended else "amount"
     beside_a_result = site.before.endswith((" (", " [", "+")) or site.precedes(r"\W{0,2}(?:elapsed|passed|ago|total)\b")
     timed = site.follows(rf"(?i)(?:\b(?:time|eta|real|user|sys)|(?!dur){TIME_NAME}(?<!duration))\W+")
     if beside_a_result or timed:
@@ -64,7 +66,11 @@ def _looks_ahead(clause: str) -> bool:
     if re.search(r"\b[a-z]{3,}s (?:in|after) $", clause) and "0" not in clause[-30:]:
         return True
     is_ongoing = re.search(rf"(?i)\b(?:\w{{2,}}ing|will|{_PLAN})\b(?<!warning)", clause)
-    return bool(is_ongoing) and not re.search(r"(?i)ed\b|done", clause)
+    return bool(is_ongoing) and not _has_ended(clause)
+
+
+def _has_ended(clause: str) -> bool:
+    return bool(re.search(r"(?i)ed\b|done", clause))
 
 
 def _duration(site: Site) -> Kind | bool:
