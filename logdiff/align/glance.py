@@ -6,7 +6,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from io import BytesIO
-from itertools import accumulate, repeat
+from itertools import accumulate, islice, repeat
 from operator import sub
 from typing import NamedTuple
 
@@ -102,7 +102,9 @@ def _line_at(text: bytes, at: int) -> bytes:
 
 
 def _lines_from(text: bytes, start: int) -> bytes:
-    return bytes(compiled(rf"(?:.*+\n){{0,{LINES_BELOW + 1}}}").match(text, start)[0])
+    lines = BytesIO(text)
+    lines.seek(start)
+    return b"".join(islice(lines, LINES_BELOW + 1))
 
 
 def _around_pauses(carried: bytes, text: bytes, first: int) -> list[int]:

@@ -30,6 +30,7 @@ from logdiff.report import View
 _MARGIN = 4
 _IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
+_FIRST_SHARE = 0.65  # of the search for secrets; the last log is read by a process that starts later
 
 
 def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> Skimmed | None:
@@ -74,7 +75,7 @@ def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] 
 
 def _tasks(logs: Sequence[Log]) -> list[Task]:
     """What is set aside is the same in every log, so two of them can share the costly search for secrets."""
-    first, last = logs[0].size // 2 + BLOCK_BYTES, logs[-1].size // 2 - BLOCK_BYTES
+    first, last = int(logs[0].size * _FIRST_SHARE) + BLOCK_BYTES, int(logs[-1].size * _FIRST_SHARE) - BLOCK_BYTES
     return [Task(range(first)), *[Task()] * (len(logs) - 2), Task(range(last, sys.maxsize), landmarks=True)]
 
 

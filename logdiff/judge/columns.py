@@ -25,6 +25,8 @@ _PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
 _NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
 _LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|{SHORT_LEVEL})\b| [VDIWEF] ")
 _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
+_PORTS, _SERVERS = "ephemeral-port", "the ports of servers"
+_OF_A_SERVER = re.compile(r"(?i)://[^/ ]*:$|listen")
 _EPOCH_DIGITS = 10
 _MOST = 0.6
 _SAMPLE = 100
@@ -103,17 +105,19 @@ def fixed_fields(old: Table, new: Table) -> set[Field]:
                 values[field] = [set(table.values_of(field, _SAMPLE)) for table in (old, new)]
                 for key in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):
                     pools[key].append(field)
+                if span.rule == _PORTS and _OF_A_SERVER.search(old.messages[message][0].layout.before(span)):
+                    pools[_SERVERS].append(field)
     found: set[Field] = set()
     for pool, fields in pools.items():
         before, after = (set().union(*(values[field][side] for field in fields)) for side in (0, 1))
         least = len(before) / 2 if isinstance(pool, Field) else max(2, _MOST * len(before))
-        if len(before & after) >= least or (pool == "ephemeral-port" and _are_round(before - after, after - before)):
+        if len(before & after) >= least or (pool in (_PORTS, _SERVERS) and _are_round(before - after, after - before)):
             found.update(field for field in fields if ne(*values[field]))
     return found
 
 
 def _are_round(lost: set[bytes], gained: set[bytes]) -> bool:
-    """For the only port that differs in a log. A system seldom hands out a multiple of ten both times."""
+    """For the only port, or server's port, that differs. A system seldom hands out a multiple of ten both times."""
     return len(lost) == len(gained) == 1 and all(port.endswith(b"0") for port in lost | gained)
 
 

@@ -149,3 +149,8 @@ def test_coarse_times_that_agreed_by_chance_need_not_agree_again():
 def test_a_number_that_moved_a_little_ranks_below_a_new_word():
     old, new = "sent 1904 bytes\nhello\nmode is fast\n", "sent 1861 bytes\nhello\nmode is safe\n"
     assert [change.new for change in logdiff.compare(old, new).changes] == [[3], [1]]
+
+
+def test_a_servers_round_port_counts_beside_those_of_its_clients():
+    log = "serving http://127.0.0.1:{}\nclient 127.0.0.1:{} came\n".format
+    assert [change.new for change in logdiff.compare(log(52310, 40118), log(52420, 57732)).changes] == [[1]]
