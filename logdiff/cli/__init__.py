@@ -73,7 +73,9 @@ def main() -> NoReturn:
     sys.stdin = sys.stdin or _Closed("standard input")
     sys.stdout = sys.stdout or _Closed("standard output")
     sys.stderr = sys.stderr or io.StringIO()
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # so that Python does not search them all once more as it ends
+    sys.exit(status)
 
 
 def run(args: Sequence[str]) -> int:
