@@ -98,14 +98,14 @@ def fixed_fields(old: Table, new: Table) -> set[Field]:
     pools: dict[Hashable, list[Field]] = defaultdict(list)
     values: dict[Field, list[set[bytes]]] = {}
     for message in old.messages.keys() & new.messages.keys():
-        layouts = (group.layout for group in old.messages[message][:_LAYOUTS])
+        layouts = [group.layout for table in (old, new) for group in table.messages[message][:_LAYOUTS]]
         for slot, spans in enumerate(zip(*(layout.values for layout in layouts), strict=True)):
             if span := next((span for span in spans if span.placeholder and span.kind in ("object", "random")), None):
                 field = Field(message, slot)
                 values[field] = [set(table.values_of(field, _SAMPLE)) for table in (old, new)]
                 for key in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):
                     pools[key].append(field)
-                if span.rule == _PORTS and _OF_A_SERVER.search(old.messages[message][0].layout.before(span)):
+                if span.rule == _PORTS and _OF_A_SERVER.search(layouts[0].before(spans[0])):
                     pools[_SERVERS].append(field)
     found: set[Field] = set()
     for pool, fields in pools.items():

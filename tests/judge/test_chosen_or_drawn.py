@@ -151,6 +151,7 @@ def test_a_number_that_moved_a_little_ranks_below_a_new_word():
     assert [change.new for change in logdiff.compare(old, new).changes] == [[3], [1]]
 
 
-def test_a_servers_round_port_counts_beside_those_of_its_clients():
+@pytest.mark.parametrize("port", [52310, 52300])
+def test_a_servers_round_port_counts_beside_those_of_its_clients(port):
     log = "serving http://127.0.0.1:{}\nclient 127.0.0.1:{} came\n".format
-    assert [change.new for change in logdiff.compare(log(52310, 40118), log(52420, 57732)).changes] == [[1]]
+    assert [change.new for change in logdiff.compare(log(port, 40118), log(52420, 57732)).changes] == [[1]]
