@@ -50,11 +50,11 @@ def test_an_update_touches_only_what_was_reported(case):
 
 
 def test_the_format():
-    log = f"18:36:30 [worker-7] open {A} {B} took 0.25s \n\nclose {B} at /home/ann/a after 0ms\x0c\n\n\n"
+    log = f"18:36:30 [worker-7] open {A} {B} took 0.25s \n\nclose {B} at /home/ann/a in 0ms\x0c\n\n\n"
     assert record(log) == (
         "# logdiff golden 2\n"
         "<TIMESTAMP> [worker-<WORKER#1>] open <UUID#1> <UUID#2> took <DURATION.N>\n\n"
-        "close <UUID#2> at <HOME>/a after <DURATION=0>‹U+000C›\n"
+        "close <UUID#2> at <HOME>/a in <DURATION=0>‹U+000C›\n"
     )
 
 

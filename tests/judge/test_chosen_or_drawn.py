@@ -37,6 +37,7 @@ def lines(template, *values):
         ("disk: {} left", "41.7g", "41.9g", "likely"),
         ("no reply after {}s, giving up", "0.150", "0.200", "clear"),
         ("no reply after {}s, giving up", "0.150", "0.163", "noise"),
+        ("database ready after {}s", "5", "12", "noise"),
         ("stream closed after {}s", "5", "12", "noise"),
         ("client 127.0.0.1 {} connected", 44318, 56558, "noise"),
         ("request_id={} ok", "ab12cd34ef56", "anonymous", "clear"),

@@ -52,8 +52,9 @@ def _stance(site: Site) -> Kind:
         return "planned"
     if site.before.endswith((" in ", " after ", "(in ")):
         clause = re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]
-        has_ended = not clause.endswith(" after ") or _has_ended(clause)
-        return "planned" if _looks_ahead(clause) else "measured" if has_ended else "amount"
+        # "Ready after 2s" is round as a rule, while a stopwatch seldom shows round milliseconds.
+        may_be_set = clause.endswith(" after ") and not _has_ended(clause) and re.search(r"\.000|ms", site.value)
+        return "planned" if _looks_ahead(clause) else "amount" if may_be_set else "measured"
     beside_a_result = site.before.endswith((" (", " [", "+")) or site.precedes(r"\W{0,2}(?:elapsed|passed|ago|total)\b")
     timed = site.follows(rf"(?i)(?:\b(?:time|eta|real|user|sys)|(?!dur){TIME_NAME}(?<!duration))\W+")
     if beside_a_result or timed:
