@@ -15,7 +15,7 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from logdiff.errors import LogdiffError
-from logdiff.read.log import Log
+from logdiff.read.log import EXIT_STATUS, Log
 from logdiff.read.source import read_stream
 
 _POLL_SECONDS = 0.1
@@ -81,7 +81,7 @@ def run_command(
             finished = process.returncode is not None
         printed = output.seek(0, os.SEEK_END) > 0
         output.seek(0)
-        log = read_stream(output, name, encoding, last_line=f"[exit status {process.returncode}]")
+        log = read_stream(output, name, encoding, last_line=f"{EXIT_STATUS}{process.returncode}]")
     if not finished:
         raise TimedOut(f"{name}: the command did not finish within {timeout:g} seconds", log)
     run = Run(log, process.wait(), printed, time.monotonic() - started)

@@ -31,12 +31,12 @@ class Skimmed(NamedTuple):
         """Whether a port or an id differs, and others after the same word were set aside. They may show it is fixed."""
         differing = _named_ids(old) - _named_ids(new)
         leads = {lead for lead, id in differing if not any(compiled(f.pattern).search(lead + id) for f in self.forms)}
-        if not leads:
-            return False
-        lead = compiled("|".join(re.escape(decode(lead)) for lead in sorted(leads)[:_MAX_LEADS]))
+        if not leads or len(leads) > _MAX_LEADS:
+            return bool(leads)
+        lead = compiled("|".join(re.escape(decode(lead)) for lead in sorted(leads)))
         in_excerpt = len(lead.findall(old.lines.text))
         everywhere = (match for _, text in self.first.blocks() for match in lead.finditer(text))
-        return len(leads) > _MAX_LEADS or any(islice(everywhere, in_excerpt, None))
+        return any(islice(everywhere, in_excerpt, None))
 
     def may_hide_dropped_lines(self, old: Table, rules: Sequence[Rule]) -> bool:
         """Behind a CI prefix, or in a private key, such lines cannot be told without the rules."""
@@ -55,7 +55,7 @@ def _named_ids(table: Table) -> set[tuple[bytes, bytes]]:
         (text[max(map(text.rstrip(b' "').rfind, b" ,")) + 1 :], id)
         for group in table.groups
         for span in group.layout.values
-        if span.kind in ("object", "random") and span.placeholder
+        if span.may_be_fixed
         for text, id in zip(
             group.column(Span(max(0, span.start - _LEAD_BYTES), span.start)), group.column(span), strict=True
         )

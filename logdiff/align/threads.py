@@ -97,7 +97,7 @@ def _name(layout: Layout, start: int, end: int) -> _Name:
     """Each process can have a "main" thread, and a name can hold a masked number."""
     words = layout.text.encode()[start:end]
     start, end = in_original(layout, start, False), in_original(layout, end, True)
-    shown = [span for span in layout.shown if span.start < end and start < span.end]
+    shown = [span for span in layout.shown if span.overlaps([Span(start, end)])]
     numbers = [Span(max(span.start, start), min(span.end, end)) for span in shown]
     if b"<" in words:
         ids = [span for span in layout.values if span.placeholder and span.placeholder.encode() in words][:1]

@@ -14,7 +14,7 @@ from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference
 from logdiff.mask.table import Rows
-from logdiff.mask.vocabulary import EXIT_STATUS
+from logdiff.read.log import EXIT_STATUS
 
 _FAREWELL = re.compile(r"(?i)\b(?:done|finished|completed?|succe\w+|passed|bye|exiting|stopped|shut ?down)\b")
 

@@ -57,4 +57,4 @@ class Shown:
     @cached_property
     def dropped(self) -> list[int]:
         """The numbers of the lines that rules leave out."""
-        return sorted(self.numbers(row for group in self.table.groups if group.layout.dropped for row in group.rows))
+        return self.numbers(self.table.rows_where(lambda layout: layout.dropped))

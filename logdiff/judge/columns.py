@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from operator import le, ne
 from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
 from logdiff.align.events import event_starts
 from logdiff.mask.library.evidence import HEADER_CLOCK, HEADER_LABEL
-from logdiff.mask.message import Field, Layout, Span, decode
+from logdiff.mask.message import Layout, Span, decode
 from logdiff.mask.rule import Rule
 from logdiff.mask.table import Group, Revision, Table, gathered
 from logdiff.mask.vocabulary import LEVEL, SHORT_LEVEL, is_http_status
@@ -25,12 +25,8 @@ _PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
 _NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
 _LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|{SHORT_LEVEL})\b| [VDIWEF] ")
 _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
-_PORTS, _SERVERS = "ephemeral-port", "the ports of servers"
-_OF_A_SERVER = re.compile(r"(?i)://[^/ ]*:$|listen")
 _EPOCH_DIGITS = 10
 _MOST = 0.6
-_SAMPLE = 100
-_LAYOUTS = 4
 _MANY_MESSAGES = 6
 _known_columns: WeakKeyDictionary[Layout, Mapping[int, Column]] = WeakKeyDictionary()
 
@@ -88,46 +84,6 @@ def noisy_columns(old: Table, new: Table, rules: Collection[Rule]) -> dict[Colum
         if HEADER_CLOCK in rules and _is_date_of_a_clock(before[column], after[column], found):
             found[column] = HEADER_CLOCK
     return {column: rule for column, rule in found.items() if rule}
-
-
-def fixed_fields(old: Table, new: Table) -> set[Field]:
-    """Fields of ids and ports that the two runs mostly share. Chance did not make those, so the rest count too.
-
-    A field is weighed alone, with those of the same name, and with all that its rule found.
-    """
-    pools: dict[Hashable, list[Field]] = defaultdict(list)
-    values: dict[Field, list[set[bytes]]] = {}
-    for message in old.messages.keys() & new.messages.keys():
-        layouts = [group.layout for table in (old, new) for group in table.messages[message][:_LAYOUTS]]
-        for slot, spans in enumerate(zip(*(layout.values for layout in layouts), strict=True)):
-            if span := next((span for span in spans if span.placeholder and span.kind in ("object", "random")), None):
-                field = Field(message, slot)
-                values[field] = [set(table.values_of(field, _SAMPLE)) for table in (old, new)]
-                for key in (field, (span.rule, *message.pieces[slot].split()[-1:]), span.rule):
-                    pools[key].append(field)
-                if span.rule == _PORTS and _OF_A_SERVER.search(layouts[0].before(spans[0])):
-                    pools[_SERVERS].append(field)
-    found: set[Field] = set()
-    for pool, fields in pools.items():
-        before, after = (set().union(*(values[field][side] for field in fields)) for side in (0, 1))
-        least = len(before) / 2 if isinstance(pool, Field) else max(2, _MOST * len(before))
-        if len(before & after) >= least or (pool in (_PORTS, _SERVERS) and _are_round(before - after, after - before)):
-            found.update(field for field in fields if ne(*values[field]))
-    return found
-
-
-def _are_round(lost: set[bytes], gained: set[bytes]) -> bool:
-    """For the only port, or server's port, that differs. A system seldom hands out a multiple of ten both times."""
-    return len(lost) == len(gained) == 1 and all(port.endswith(b"0") for port in lost | gained)
-
-
-def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
-    def study(group: Group) -> Iterator[Revision]:
-        for slot, span in enumerate(group.layout.values):
-            if Field(group.layout.message, slot) in fields:
-                yield slot, span.kept("kept")
-
-    return table.revised(study) if fields else table
 
 
 def masked_columns(table: Table, columns: Mapping[Column, Rule]) -> Table:

@@ -14,10 +14,11 @@ from logdiff.mask import golden, quantities
 from logdiff.mask.masking import AMOUNTS, DECIMAL_ZERO, TIMES, ZERO, distance, precision
 from logdiff.mask.message import Span
 from logdiff.mask.moments import DAY, NEAR, YEAR, Moment, moment
-from logdiff.mask.placeholders import FORMS, WILDCARD
+from logdiff.mask.placeholders import FORMS, POSITION, WILDCARD
 from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import is_http_status
 
+_A_SETTING = Ruling(why="round on both sides, as a setting is")
 _YEARS_APART = 3
 _SETTING_SECONDS = 5
 _SHORT_TIME = re.compile(r"(?<![\d.-])0\.00\d{4}(?<!00)(?!\d)")
@@ -108,7 +109,7 @@ def _could_be_a_pid(text: str) -> bool:
 
 def _fits(masked: Span, text: str) -> bool:
     name = masked.placeholder.strip("[] ")
-    form = r"\d+(?:[:,.-] ?\d+)*" if name == "N" and masked.rule == golden.RULE else FORMS.get(name.removeprefix("0x"))
+    form = POSITION if name == "N" and masked.rule == golden.RULE else FORMS.get(name.removeprefix("0x"))
     return bool(form and re.fullmatch(f"{'0x' * name.startswith('0x')}(?:{form})", text.strip()))
 
 
@@ -140,7 +141,7 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
     if is_measured():
         return _by_zero(old, new)
     if "planned" in kinds or before is None or after is None or not quantities.are_alike(old.text, new.text):
-        return Ruling(why="round on both sides, as a setting is")
+        return _A_SETTING
     low, high = sorted((before, after))
     is_time = quantities.seconds(old.text) is not None
     large = not is_time or high >= _SETTING_SECONDS or high < 1 or "ms" in old.text + new.text
@@ -149,7 +150,7 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
     else:
         in_steps = all(quantities.is_round_in_binary(int(n)) for n in (low, high))
     if large and (high >= 2 * low or in_steps):
-        return Ruling(why="round on both sides, as a setting is")
+        return _A_SETTING
     return Ruling(True, "a round amount that may have been measured")
 
 
@@ -176,7 +177,7 @@ def _judge_times(old: Value, new: Value) -> Ruling | None:
     if moved == 0:
         return None
     if _is_a_span(old) and _is_a_span(new):
-        return Ruling(why="round on both sides, as a setting is")
+        return _A_SETTING
     if (_is_a_span(old) and new.span.placeholder) or (_is_a_span(new) and old.span.placeholder):
         return CLEAR if before.is_round or after.is_round else None
     was, now = distance(*old[:3]), distance(*new[:3])

@@ -11,7 +11,7 @@ from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference, Verdict
 from logdiff.mask.message import Message
 from logdiff.mask.table import Table, gathered
-from logdiff.mask.vocabulary import EXIT_STATUS
+from logdiff.read.log import EXIT_STATUS
 
 
 def confirmed(

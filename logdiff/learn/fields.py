@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import chain, count
+from collections.abc import Collection, Mapping, Sequence
+from itertools import chain
 from math import inf, log
 from statistics import median
 
-from logdiff.judge.fields import unnamed_column
 from logdiff.judge.lessons import Range, Variation
+from logdiff.learn.columns import dealt_across, pooled
 from logdiff.learn.openings import LIST
 from logdiff.learn.variations import JITTER, STALL, spread_of, variation_of, widened, with_stalls
 from logdiff.mask import quantities
@@ -19,11 +19,10 @@ from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.moments import NEAR
 from logdiff.mask.randomness import looks_random
 from logdiff.mask.rule import Kind
-from logdiff.mask.table import Table, gathered
+from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import CODE_NAME, FAILURE_COUNT, is_http_status
 
 _STEADY_SLACK = 1.2
-_LUCKY_PER_VARYING = 8
 
 
 def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Field, Variation]:
@@ -34,7 +33,7 @@ def learn_fields(runs: Sequence[Table], own_rules: Collection[str]) -> dict[Fiel
         keys = [sorted(run.keys_of(message)) for run in having]
         differs = len(having) < len(runs) or any(each != keys[0] for each in keys)
         found |= _Study(message, having, len(runs)).variations(differs, own_rules)
-    return found | dict(_pooled(found)) | dict(_dealt_across(runs, found))
+    return found | dict(pooled(found)) | dict(dealt_across(runs, found))
 
 
 def flaky_outcomes(runs: Sequence[Table], fields: Mapping[Field, Variation]) -> frozenset[Field]:
@@ -49,40 +48,6 @@ def flaky_outcomes(runs: Sequence[Table], fields: Mapping[Field, Variation]) -> 
         return len({any(value >= b"4" if is_status else value != b"0" for value in each) for each in values}) > 1
 
     return frozenset(field for field, variation in fields.items() if is_flaky(field, variation.seen))
-
-
-def _pooled(found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:
-    """A column of numbers that varies under several messages has the range of them all."""
-    fields = [field for field, variation in found.items() if variation.bounds and len(set(variation.seen)) > 1]
-    for indexes in gathered((unnamed_column(field) or _lead(field) for field in fields), count()).values():
-        ranges = {fields[index]: found[fields[index]].bounds or Range(0, 0) for index in indexes}
-        bounds = Range(min(each.low for each in ranges.values()), max(each.high for each in ranges.values()))
-        overlap = max(each.low for each in ranges.values()) <= min(each.high for each in ranges.values())
-        if overlap or unnamed_column(fields[indexes[0]]):
-            spread = max(found[field].spread for field in ranges)
-            yield from ((field, found[field]._replace(bounds=bounds, spread=spread)) for field in ranges)
-
-
-def _dealt_across(runs: Sequence[Table], found: Mapping[Field, Variation]) -> Iterator[tuple[Field, Variation]]:
-    """A column with the same values in each run, under other messages: a thread's number, or a job's turn.
-
-    The messages under which it stayed the same were lucky.
-    """
-    varying = Counter(_lead(field) for field, variation in found.items() if len(set(variation.seen)) > 1)
-    slots = {len(lead) - 1 for lead, messages in varying.items() if messages > 1}
-    fields = [Field(message, slot) for message in runs[0].messages for slot in slots if slot < len(message.pieces) - 1]
-    for lead, indexes in gathered(map(_lead, fields), count()).items():
-        if varying[lead] >= max(2, len(indexes) / _LUCKY_PER_VARYING):
-            first, *others = ({v for index in indexes for v in run.values_of(fields[index])} for run in runs)
-            choices = frozenset(map(decode, first))
-            are_codes = CODE_NAME.search(lead[-1] + " ") or all(map(is_http_status, choices))
-            if all(other == first for other in others) and not are_codes:
-                variation = Variation(tuple(sorted(choices))[:3], choices)
-                yield from ((fields[index], variation) for index in indexes)
-
-
-def _lead(field: Field) -> tuple[str, ...]:
-    return field.message.pieces[: field.slot + 1]
 
 
 class _Study:

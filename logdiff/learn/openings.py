@@ -50,7 +50,7 @@ def opened(table: Table, openings: Openings, forms: Forms) -> Table:
         if layout.is_silent or not (spans := _list_in(layout, openings) or _words_in(layout, openings)):
             groups.append(group)
             continue
-        kept = [s for s in layout.spans if s.rule and not any(s.start < o.end and o.start < s.end for o in spans)]
+        kept = [s for s in layout.spans if s.rule and not s.overlaps(spans)]
         groups.append(Group(table.lines, Layout.of(layout.shape, kept + spans, forms.of), group.rows))
     return Table(table.lines, groups, table.fired)
 

@@ -6,7 +6,7 @@ from itertools import takewhile
 
 from logdiff.judge import severity
 from logdiff.mask.table import Table
-from logdiff.mask.vocabulary import EXIT_STATUS
+from logdiff.read.log import EXIT_STATUS
 
 EMPTY, CUT_SHORT = UNFINISHED = "is empty", "is cut short"
 

@@ -7,7 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from logdiff.config import Config
-from logdiff.judge.columns import fixed_fields, masked_columns, noisy_columns, with_fields_kept
+from logdiff.judge.columns import masked_columns, noisy_columns
+from logdiff.judge.fixed import fixed_fields, with_fields_kept
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.lessons import Lessons
 from logdiff.learn.runs import UNFINISHED, why_unfit

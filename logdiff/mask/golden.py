@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from logdiff.errors import LogdiffError
 from logdiff.mask.message import Span, decode
-from logdiff.mask.placeholders import FORMAT_1_FORMS, FORMS, WILDCARD
+from logdiff.mask.placeholders import FORMAT_1_FORMS, FORMS, POSITION, WILDCARD
 from logdiff.mask.rule import PLACEHOLDER, SECRET, USER, Kind, Rule
 from logdiff.mask.shapes import without_digits
 from logdiff.mask.visible import visible
@@ -131,7 +131,7 @@ def pattern_of(pieces: Sequence[str | Span]) -> LinePattern:
         name = piece.placeholder.removeprefix("0x")
         if name == WILDCARD:
             return ".*?"
-        form = r"\d+(?:[:,.-] ?\d+)*" if name == "N" else FORMS.get(name, "(?!)")
+        form = POSITION if name == "N" else FORMS.get(name, "(?!)")
         if piece.rule == FORMAT_1_RULE and name in FORMAT_1_FORMS:
             form += f"|{FORMAT_1_FORMS[name]}"
         # A value that was only masked when the file was written may be redacted by now.

@@ -36,6 +36,11 @@ class Span(NamedTuple):
     placeholder: str = ""  # what stands for the value, if it is masked
     note: str = ""  # what still counts of a masked value: that it is zero, or its year
 
+    @property
+    def may_be_fixed(self) -> bool:
+        """Whether it is masked as drawn by chance, which other lines can refute."""
+        return bool(self.placeholder) and self.kind in ("object", "random")
+
     def overlaps(self, others: Iterable[Span]) -> bool:
         return any(self.start < other.end and other.start < self.end for other in others)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from logdiff.mask.library.fragments import CLOCK, DURATION, MONTH, NUMBER, ZONE
 
 WILDCARD = "<ANY>"
+POSITION = r"\d+(?:[:,.-] ?\d+)*"  # what N stands for: a line, with any column or range
 
 _PRESENT = r"(?!(?i:none|null|undefined|unknown|missing|0+)\b)"
 _NO_WORD = r"(?!(?=[a-f]*[g-z])(?:[a-z]{0,2}[aeiouy]){2,}+[a-z]{0,2}\b(?!-))"  # lower case, and easy to say

@@ -16,6 +16,5 @@ OUTCOME_WORD = re.compile(rf"(?i)(?<![\w-])(?:{_OUTCOME})(?![\w-])")
 CODE_NAME = re.compile(r"(?i)(?:status|code|exit|errno|signal|\brc)\W{1,4}$")
 _FAILURES = r"(?:errors?|fail(?:ed|ures?))"
 FAILURE_COUNT = re.compile(rf"(?i)\b{_FAILURES}\W{{1,4}}0|0 {_FAILURES}\b")  # in a shape
-EXIT_STATUS = "[exit status "  # starts the last line of a command that was run for us
 
 is_http_status = re.compile(r"10[0-3]|20[0-8]|30[0-8]|4[0-2]\d|431|451|499|50\d|51[01]").fullmatch

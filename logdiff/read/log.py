@@ -14,6 +14,7 @@ from logdiff.read.terminal import Cleaned, clean
 
 BLOCK_BYTES = 256 * 1024
 MAX_LINE_BYTES = 64 * 1024 * 1024
+EXIT_STATUS = "[exit status "  # starts the last line of a command that was run for us
 
 
 class Block(NamedTuple):
