@@ -12,6 +12,7 @@ from logdiff.align.skimmed import Skimmed
 from logdiff.config import Config
 from logdiff.config.lessons import with_golden_rules
 from logdiff.mask import golden
+from logdiff.mask.memory import Memory
 from logdiff.mask.rule import SECRET, Rule
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import Table
@@ -50,7 +51,8 @@ def compare_logs(
     from logdiff.traffic.hint import with_hint
 
     if skimmed:
-        evidence = weigh(list(map(config.splitter().split, skimmed.excerpts)), 1 + len(baselines), config)
+        split = partial(config.splitter().split, memory=Memory())
+        evidence = weigh(list(map(split, skimmed.excerpts)), 1 + len(baselines), config)
         if _is_enough(skimmed, evidence, config, view):
             report = explain(evidence, view, is_one_file=_is_one_file(old, new))
             return report._replace(is_skimmed=view.rows is not None)
@@ -59,11 +61,12 @@ def compare_logs(
 
 
 def tables_of(logs: Sequence[Log], config: Config) -> list[Table]:
-    return worker.each([partial(_table, log, config.on_this_machine()) for log in logs], logs, _LATER_STEPS)
+    table_of = partial(_table, config.on_this_machine(), Memory())
+    return worker.each([partial(table_of, log) for log in logs], logs, _LATER_STEPS)
 
 
-def _table(log: Log, config: Config) -> Table:
-    table = config.splitter().split(Excerpt.whole(log))
+def _table(config: Config, memory: Memory, log: Log) -> Table:
+    table = config.splitter().split(Excerpt.whole(log), memory)
     table.keys, table.group_of  # noqa: B018 - so that a worker process does this work too
     return table
 

@@ -9,6 +9,8 @@ from typing import Any
 
 import pcre2
 
+MARK = b"\xff"  # no valid UTF-8 holds it
+
 _ESCAPE_OR_CLASS = re.compile(r"\\.|(\[(?:\\.|[^\]\\])+\])(?:\{0,(\d+)\}([+?]?))?")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from logdiff.mask.message import Layout
+from logdiff.mask.message import Layout, trait
 from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import LEVEL
 
@@ -16,7 +16,8 @@ HEADING = (
     r"^(?:(?:[=_*#]{2,}|---) [^\n]*\w[^\n]* [=_*#-]{2,}$|(?:TASK|PLAY|RUNNING HANDLER) \[|::group::"
     r"|(?:[^ \n]++ )?##\[group\])"
 )
-has_header = re.compile(rf".{{0,40}}?<TIMESTAMP>|\W{{0,3}}{LEVEL}\b").match
+_LEVEL_FIRST = re.compile(rf"\W{{0,3}}{LEVEL}\b")
+_HEADER_CHARACTERS = 51
 _OPENS = re.compile(r"(?:[:{\[]|:N\])$|\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b")
 _STEP_BORDERS = ("$ ", 'The command "', "##[error]")
 _TRACEBACK = "Traceback (most recent call last):"
@@ -59,13 +60,20 @@ def event_starts(table: Table) -> bytearray:
     return starts
 
 
+@trait
+def has_header(layout: Layout) -> bool:
+    return "<TIMESTAMP>" in layout.text[:_HEADER_CHARACTERS] or bool(_LEVEL_FIRST.match(layout.text))
+
+
+@trait
 def is_heading(layout: Layout) -> bool:
     """Whether such a line starts a section: a step, a task or a group of tests."""
     return any(span.rule == "ci-heading" for span in layout.spans) or bool(re.search(HEADING, layout.text))
 
 
+@trait
 def _starts_with_header(layout: Layout) -> bool:
-    if layout.is_silent:
+    if layout.is_silent or not has_header(layout):
         return False
-    right_aligned = layout.values and layout.text.lstrip().startswith(("<TIMESTAMP>", "<PID>"))
-    return bool(has_header(layout.text) and (layout.text[0] not in " \t" or right_aligned))
+    is_right_aligned = bool(layout.values) and layout.text.lstrip().startswith(("<TIMESTAMP>", "<PID>"))
+    return is_right_aligned or layout.text[0] not in " \t"

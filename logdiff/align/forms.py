@@ -9,8 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from logdiff.mask.vocabulary import MEASURING_WORDS
-
-ID_MARK = b"\xff"  # no valid UTF-8 holds it
+from logdiff.pcre import MARK
 
 _OPENING = r'^(?:\[|\{"(?:time|ts|timestamp)": ?"|(?:time|ts)="?)?\K'
 _TIME = r"(?!00:00:00)\d\d:\d\d:\d\d(?:[.,]\d{3,9})?(?:Z|[+-]\d\d:\d\d)?(?![\d.,:+-])"
@@ -42,5 +41,5 @@ FORMS = (
     Form("duration", rf" in \K{_MILLISECONDS}", b"<DURATION.N>"),
     Form("duration", rf" \((?<=PASSED \(|PASS \(|OK \(|ok \(|done \()\K{_SHORT_TIME}(?=\))", b"<DURATION.N>"),
     Form("pointer", r"at 0x\K(?!7f{11}|...0{9})[57][0-9a-f]{11}\b", b"<ADDR>"),
-    Form("uuid", _UUID, ID_MARK + b"$0" + ID_MARK),
+    Form("uuid", _UUID, MARK + b"$0" + MARK),
 )

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from logdiff.align.events import HEADING
-from logdiff.align.forms import CLOCK, ID_MARK, Form
+from logdiff.align.forms import CLOCK, Form
 from logdiff.mask.moments import LONG_PAUSE_SECONDS, Moment, moment, pauses
-from logdiff.pcre import compiled
+from logdiff.pcre import MARK, compiled
 from logdiff.read.log import Log
 from logdiff.redact import redact
 from logdiff.redact.signs import LINES_BELOW, signed_lines
@@ -73,9 +73,9 @@ class Glance:
 
     def _without_ids(self, text: bytes, first: int) -> bytes:
         """Each id gives way to how many lines back it was first seen."""
-        if ID_MARK not in text:
+        if MARK not in text:
             return text
-        parts = text.split(ID_MARK)
+        parts = text.split(MARK)
         lines = list(accumulate(map(bytes.count, parts[:-1:2], repeat(ord("\n"))), initial=first))[1:]
         origins = list(map(self._first_mentions.setdefault, map(xxh3_64_intdigest, parts[1::2]), lines))
         self.mentions.fromlist(lines)
@@ -86,7 +86,7 @@ class Glance:
 
 class _Distances(dict[int, bytes]):
     def __missing__(self, lines: int) -> bytes:
-        return self.setdefault(lines, b"%b%d" % (ID_MARK, lines))
+        return self.setdefault(lines, b"%b%d" % (MARK, lines))
 
 
 def _lines_with(pattern: str, text: bytes, first: int) -> Iterator[tuple[int, int]]:

@@ -11,10 +11,11 @@ from operator import ne
 from typing import NamedTuple, TypeAlias
 
 from logdiff.align.sequence import Run
-from logdiff.mask.message import Layout, Span, reader
+from logdiff.mask.message import Layout, Span, reader, trait
 from logdiff.mask.table import Table
 
 
+@trait
 def objects_in(layout: Layout) -> list[Span]:
     return [] if layout.dropped else [span for span in layout.values if span.kind == "object" and span.placeholder]
 

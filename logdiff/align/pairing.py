@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from itertools import compress, filterfalse
+from itertools import filterfalse
 from typing import NamedTuple
 
 from logdiff.align import sequence
@@ -49,7 +49,8 @@ class _Leftover(NamedTuple):
 def pair_similar(match: Match) -> Pairs:
     """Messages that were reworded throughout pair by their values. Then the most alike lines go first."""
     old, new = match.old, match.new
-    olds, news = old.unmatched(), new.unmatched()
+    olds: Rows = old.unmatched()
+    news: Rows = new.unmatched()
     if not olds or not news:
         return Pairs(([], []), ([], []), set(), True)
     successors, hopeless = _compare_messages(old, new, olds, news)
@@ -112,11 +113,11 @@ def _pair_reworded(
     return [rows[0][index] for index in found.old], [rows[1][index] for index in found.new]
 
 
-def _rows_of(side: Side, rows: Rows, messages: Container[Message]) -> list[int]:
-    return list(compress(rows, side.table.column_of(lambda layout: layout.message in messages, rows)))
+def _rows_of(side: Side, rows: Rows, messages: Container[Message]) -> Rows:
+    return side.table.rows_where(lambda layout: layout.message in messages, rows)
 
 
-def _without(side: Side, rows: Rows, done: Rows, hopeless: set[Message]) -> list[int]:
+def _without(side: Side, rows: Rows, done: Rows, hopeless: set[Message]) -> Rows:
     if len(done) == len(rows):
         return []
     return _rows_of(side, list(filterfalse(set(done).__contains__, rows)), side.table.messages.keys() - hopeless)

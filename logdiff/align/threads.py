@@ -12,7 +12,7 @@ from xxhash import xxh3_64_intdigest
 
 from logdiff.config import Config
 from logdiff.mask import patterns
-from logdiff.mask.message import Layout, Span, reader
+from logdiff.mask.message import Layout, Span, reader, trait
 from logdiff.mask.rule import USER, Rule
 from logdiff.mask.spans import Sheet
 from logdiff.mask.table import Table, scatter
@@ -62,6 +62,7 @@ def label_threads(table: Table, keys: Sequence[int], starts: bytearray, config: 
     return Threads(labels, frozenset(alone), concurrent, shuffled, in_turns)
 
 
+@trait
 def own_ids(layout: Layout) -> list[Span]:
     """The line's own process and thread. A later one is only mentioned."""
     ids = (span for span in reversed(layout.values) if span.kind in ("thread", "label") and span.placeholder)

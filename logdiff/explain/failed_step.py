@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable
-from itertools import compress, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from logdiff.explain.grades import ECHO, FAILED_TEST, FRAME, LISTS_TESTS, REASON, TALLY, is_diagnostic
 from logdiff.judge import severity
-from logdiff.mask.message import Layout
 from logdiff.mask.table import Rows, Table
 
 NEAR = 10  # so many calm lines before, between or after errors belong to them
@@ -29,22 +27,16 @@ class FailedStep(NamedTuple):
 def studied(step: range, differing: Rows, weights: bytearray, table: Table, old: Table) -> FailedStep:
     """Raises the weights of a linter's lines and of the first in a list of failures, which need no alarming word."""
     rows = sorted(filter(step.__contains__, differing))
-    for heading in rows_like(table, rows, lambda layout: LISTS_TESTS.search(layout.text)):
+    for heading in table.rows_where(lambda layout: LISTS_TESTS.search(layout.text), rows):
         for row in rows[(after := bisect_right(rows, heading)) : after + 1]:
             weights[row] = ECHO if weights[row] == ECHO else max(weights[row], FAILED_TEST)
-    for row in rows_like(table, rows, lambda layout: is_diagnostic(layout, old)):
+    for row in table.rows_where(lambda layout: is_diagnostic(layout, old), rows):
         if weights[row] != severity.WARNING:
             weights[row] = REASON
     words = _last_words(table, rows, weights)
     is_quiet = all(weights[row] <= ECHO for row in words) and max(map(weights.__getitem__, rows)) < FAILED_TEST
     is_tallied = any(weights[row] == ECHO and TALLY.search(table.layout(row).text) for row in words)
     return FailedStep(step, words, words if is_quiet else range(0), is_tallied)
-
-
-def rows_like(table: Table, rows: Rows, test: Callable[[Layout], object]) -> list[int]:
-    groups = list(map(table.group_of.__getitem__, rows))
-    alike = {group for group in set(groups) if test(table.groups[group].layout)}
-    return list(compress(rows, map(alike.__contains__, groups)))
 
 
 def _last_words(table: Table, rows: Rows, weights: bytearray) -> range:

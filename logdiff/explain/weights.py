@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import chain, compress, count
 
-from logdiff.explain.failed_step import FailedStep, rows_like, studied
+from logdiff.explain.failed_step import FailedStep, studied
 from logdiff.explain.finding import Finding, rows_of, sliced
 from logdiff.explain.grades import CAUSE, FAILED_TEST, FAILURE, FAMILIAR, graded
 from logdiff.explain.sections import STEP_END, Sections
@@ -31,7 +31,7 @@ class Weights:
         self.new = bytearray(self.new_alarms)
         errors = list(compress(count(), map(severity.TROUBLE.__le__, self.new_alarms)))
         scatter(self.new, errors, graded(new, errors, self.new_alarms, old))
-        self.step_failures = rows_like(new, errors, lambda layout: re.search(STEP_END, layout.text))
+        self.step_failures = new.rows_where(lambda layout: re.search(STEP_END, layout.text), errors)
         self.step = FailedStep()
         if self.step_failures:
             survived = (d.new for d in counted if d.old and d.new and self.old_alarms[d.old[0]] >= severity.TROUBLE)

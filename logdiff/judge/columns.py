@@ -7,11 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from operator import le, ne
 from typing import NamedTuple, TypeAlias
-from weakref import WeakKeyDictionary
 
 from logdiff.align.events import event_starts
 from logdiff.mask.library.evidence import HEADER_CLOCK, HEADER_LABEL
-from logdiff.mask.message import Layout, Span, decode
+from logdiff.mask.message import Layout, Span, decode, trait
 from logdiff.mask.rule import Rule
 from logdiff.mask.table import Group, Revision, Table, gathered
 from logdiff.mask.vocabulary import LEVEL, SHORT_LEVEL, is_http_status
@@ -28,7 +27,6 @@ _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
 _EPOCH_DIGITS = 10
 _MOST = 0.6
 _MANY_MESSAGES = 6
-_known_columns: WeakKeyDictionary[Layout, Mapping[int, Column]] = WeakKeyDictionary()
 
 
 class _Cells(NamedTuple):
@@ -38,13 +36,10 @@ class _Cells(NamedTuple):
     layouts: list[tuple[Layout, Span]]
 
 
+@trait
 def header_columns(layout: Layout) -> Mapping[int, Column]:
     """The slots whose numbers stand before the message starts."""
-    if layout not in _known_columns:
-        _known_columns[layout] = {
-            slot: column for slot, span in enumerate(layout.values) if (column := _column(layout, span))
-        }
-    return _known_columns[layout]
+    return {slot: column for slot, span in enumerate(layout.values) if (column := _column(layout, span))}
 
 
 def _column(layout: Layout, span: Span) -> Column | None:

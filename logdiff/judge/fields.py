@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple
@@ -70,7 +70,7 @@ def suspicions(
 ) -> Iterator[tuple[Field, Suspicion]]:
     """The fields that look like noise. Those that share a name, or a column of the header, are judged together."""
     pools: dict[Hashable, list[Field]] = defaultdict(list)
-    numberings = _numberings(old, new, differing)
+    numberings = _numberings(old) & _numberings(new) if differing else set()
     for field in differing:
         layout = old.messages[field.message][0].layout
         if numberings and header_columns(layout).get(field.slot) in numberings:
@@ -123,24 +123,20 @@ def unnamed_column(field: Field) -> tuple[int, str] | None:
     return len(pieces) - slot, re.sub(r"[\w /.-]+", "", "\n".join(pieces[slot:]))
 
 
-def _numberings(old: Table, new: Table, fields: Iterable[Field]) -> set[Column]:
-    """The columns that count the lines off. A line's number there says only where it stands."""
-    columns = {header_columns(old.messages[message][0].layout).get(slot) for message, slot in fields}
-    return {column for column in columns if column and _counts_off(old, column) and _counts_off(new, column)}
+def _numberings(table: Table) -> set[Column]:
+    """The columns that count the lines off. A line's number there says only where it stands.
 
-
-def _counts_off(table: Table, column: Column) -> bool:
-    """Each line must have a name of its own, or its number is all that tells it from the others."""
-    named = {message for message, groups in table.messages.items() if len(groups) == len(groups[0].rows) == 1}
-    values = [
-        value
-        for group in table.groups
-        for slot, other in header_columns(group.layout).items()
-        if other == column and group.layout.message in named
-        for value in group.column(group.layout.values[slot])
-    ]
-    numbers = {value.lstrip(b"0") for value in values}
-    return len(values) >= _LEAST_NUMBERED and numbers == {b"%d" % n for n in range(1, len(values) + 1)}
+    Each line must have a name of its own, or its number is all that tells it from the others.
+    """
+    numbers = defaultdict(list)
+    for group, *others in table.messages.values():
+        for slot, column in () if others or len(group.rows) > 1 else header_columns(group.layout).items():
+            numbers[column].append(group.column(group.layout.values[slot])[0].lstrip(b"0"))
+    return {
+        column
+        for column, values in numbers.items()
+        if len(values) >= _LEAST_NUMBERED and set(values) == {b"%d" % (n + 1) for n in range(len(values))}
+    }
 
 
 def _column(layout: Layout, slot: int) -> Hashable:
@@ -150,7 +146,7 @@ def _column(layout: Layout, slot: int) -> Hashable:
     if name := re.search(r"""([A-Za-z][\w.-]*)["']?(?:=|": ?)["']?(?:0+_)?$""", before):
         return name[1]
     column = header_columns(layout).get(slot)
-    return _Header(column) if column and has_header(layout.text) else None
+    return _Header(column) if column and has_header(layout) else None
 
 
 def _lines_with(table: Table, header: _Header) -> int:

@@ -63,7 +63,7 @@ def unsettled_fields(old: Table, new: Table) -> set[Field]:
 
 def _dealt_labels(old: Table, new: Table) -> set[Field]:
     """The numbers in the header, if most lines that differ do so only in those, as when a pool deals its work anew."""
-    layouts = (groups[0].layout for groups in old.messages.values() if has_header(groups[0].layout.text))
+    layouts = (groups[0].layout for groups in old.messages.values() if has_header(groups[0].layout))
     fields = {Field(layout.message, slot) for layout in layouts for slot in header_columns(layout)}
     if len(fields) < 2:
         return set()

@@ -17,6 +17,7 @@ from logdiff.judge.verdict import Difference, Ruling, Verdict
 from logdiff.mask import patterns, quantities
 from logdiff.mask.library.concurrency import TIMED_ROW
 from logdiff.mask.masking import AMOUNTS
+from logdiff.mask.message import Layout, trait
 from logdiff.mask.table import Rows, Table
 
 
@@ -91,22 +92,29 @@ def _verdicts(
 def _ranked(side: Side, rows: list[int]) -> set[int]:
     """Rows of a list that is sorted by a measurement and cut off, so that its last places fall to chance."""
     table = side.table
-    timed = table.column_of(lambda layout: bool(re.search(TIMED_ROW, layout.text))) if rows else []
     found = set()
-    for row in filter(timed.__getitem__, rows):
-        run = [other for other in range(max(0, row - 4), min(len(table), row + 3)) if timed[other]]
+    for row in table.rows_where(_is_timed_row, rows):
+        run = table.rows_where(_is_timed_row, range(max(0, row - 4), min(len(table), row + 3)))
         amounts = [_measurement(table, other) for other in run]
         if len(run) >= 3 and all(map(ge, amounts, amounts[1:])) and any(side.partner[r] != NONE for r in run):
             found.add(row)
     return found
 
 
+@trait
+def _is_timed_row(layout: Layout) -> bool:
+    return bool(re.search(TIMED_ROW, layout.text))
+
+
+def _says_only_a_time(layout: Layout) -> bool:
+    return any(span.kind == "measured" for span in layout.values) and not layout.shown
+
+
 def _heartbeats(side: Side, rows: list[int]) -> set[int]:
     """More copies of a line that says only how long something has taken so far."""
     table = side.table
-    timed = table.column_of(lambda layout: any(s.kind == "measured" for s in layout.values) and not layout.shown)
     found = set()
-    for row in filter(timed.__getitem__, rows):
+    for row in table.rows_where(_says_only_a_time, rows):
         copies = [
             other for other in range(max(0, row - 2), min(len(table), row + 3)) if side.keys[other] == side.keys[row]
         ]

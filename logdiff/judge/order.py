@@ -79,7 +79,7 @@ def _sorted_by_amount(match: Match, region: Rows) -> bool:
         amounts = []
         for row in rows:
             span = next((span for span in table.layout(row).values if span.kind in AMOUNTS), None)
-            if not span or events.has_header(table.layout(row).text):
+            if not span or events.has_header(table.layout(row)):
                 return False
             amounts.append(quantities.amount(table.value(row, span)) or 0)
         return all(map(ge, amounts, amounts[1:])) or all(map(le, amounts, amounts[1:]))
@@ -155,7 +155,7 @@ def _results(side: Side) -> Iterator[tuple[int, tuple[int, int]]]:
     threads, table = side.threads, side.table
     if not side.headings and not threads.shuffled:
         return
-    is_record = table.column_of(lambda layout: bool(events.has_header(layout.text)))
+    is_record = table.column_of(events.has_header)
     for row in side.rows:
         if threads.of_row[row] != MAIN and not is_record[row]:
             heading = side.head(row) if threads.shuffled else side.heading(row) if side.starts[row] else None

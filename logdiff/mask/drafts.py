@@ -11,7 +11,8 @@ from itertools import chain, count, repeat
 from logdiff.mask import excerpts, frames, golden, tables
 from logdiff.mask.context import Context, Found
 from logdiff.mask.library.ci import WRAPPING
-from logdiff.mask.message import Layout, Span, decode
+from logdiff.mask.memory import Memory
+from logdiff.mask.message import Span, Spans, decode
 from logdiff.mask.rule import USER, Rule
 from logdiff.mask.shapes import Shapes, without_digits
 from logdiff.mask.spans import Unwrapped
@@ -33,9 +34,10 @@ _BY_CONTEXT: Mapping[str, Callable[[Context], Iterator[Found]]] = {
 class Drafts:
     """The distinct shapes with the spans that rules find in them. A row with spans of its own counts as distinct."""
 
-    def __init__(self, lines: Lines, shapes: Shapes, own: Sequence[Own], rules: Sequence[Rule]) -> None:
-        self.lines, self.rules, self.shapes, self.of_row = lines, rules, list(shapes.distinct), list(shapes.of_row)
-        variants: dict[tuple[bytes, tuple[Span, ...]], int] = {}
+    def __init__(self, lines: Lines, shapes: Shapes, own: Sequence[Own], rules: Sequence[Rule], memory: Memory) -> None:
+        self.lines, self.rules, self.memory = lines, rules, memory
+        self.shapes, self.of_row = list(shapes.distinct), list(shapes.of_row)
+        variants: dict[tuple[bytes, Spans], int] = {}
         for rows, spans, needs_letters in _with_exact_rules(lines, own, rules):
             shape = without_digits(lines.line(rows[0])) if needs_letters else self.shapes[shapes.of_row[rows[0]]]
             variant = shape, tuple(spans)
@@ -43,12 +45,10 @@ class Drafts:
         self.shapes += (shape for shape, _ in variants)
         self.rows = {index: array("I", rows) for index, rows in gathered(self.of_row, count()).items()}
         self.unwrapped = Unwrapped(self.shapes, rules)
-        claimed = {index: list(spans) for (_, spans), index in variants.items()}
+        sheet = self.unwrapped.sheet
+        claimed: list[Spans] = [()] * len(shapes.distinct) + [spans for _, spans in variants]
         if lines.golden:
-            syntax = golden.Syntax(rules)
-            for index, body in enumerate(self.unwrapped.sheet.lines):
-                placeholders = list(syntax.spans(body))
-                claimed[index] = placeholders + [s for s in claimed.get(index, ()) if not s.overlaps(placeholders)]
+            claimed = list(map(golden.Syntax(rules).before, sheet.lines, claimed))
         on_shapes = [
             rule
             for rule in rules
@@ -56,7 +56,7 @@ class Drafts:
             if rule.name not in WRAPPING
         ]
         copies = [len(self.rows.get(index, ())) for index in range(len(self.shapes))]
-        self.spans = self.unwrapped.sheet.find(on_shapes, claimed, copies)
+        self.spans = memory.spans(sheet.that_apply(on_shapes), list(zip(sheet.lines, claimed, strict=True)), copies)
 
     def groups(self, dropped: dict[int, str], forms: Forms) -> list[Group]:
         dropping = {rule.name for rule in self.rules if rule.action == "drop"}
@@ -65,17 +65,18 @@ class Drafts:
         special = more.keys() | dropped.keys()
         groups = []
         for index, rows in self.rows.items():
-            found = self.spans.get(index, [])
+            found = self.spans[index]
             drops = next((span.rule for span in found if span.rule in dropping), "")
-            variants: Mapping[tuple[tuple[Span, ...], str], Rows] = {((), ""): rows}
+            variants: Mapping[tuple[Spans, str], Rows] = {((), ""): rows}
             if special and not special.isdisjoint(rows):
                 variants = gathered(((tuple(more.get(row, ())), dropped.get(row, "")) for row in rows), rows)
             for (late, rule), part in variants.items():
-                spans = [] if drops else found + [span for span in late if not span.overlaps(found)]
+                spans = [] if drops else [*found, *(span for span in late if not span.overlaps(found))]
                 if pads and spans:
                     spans += _padding(self.unwrapped.sheet.lines[index], spans)
                 spans = self.unwrapped.in_whole_line(index, spans)
-                groups.append(Group(self.lines, Layout.of(self.shapes[index], spans, forms.of, rule or drops), part))
+                layout = self.memory.layout(self.shapes[index], tuple(spans), forms, rule or drops)
+                groups.append(Group(self.lines, layout, part))
         return groups
 
     def _by_context(self, dropped: dict[int, str]) -> dict[int, list[Span]]:
@@ -107,10 +108,11 @@ def _with_exact_rules(lines: Lines, own: Sequence[Own], rules: Sequence[Rule]) -
     exact = [rule for rule in rules if rule.exact and compiled(rule.when).search(lines.text)]
     matches = (match for rule in exact for match in compiled(rule.pattern).finditer(lines.text))
     rows = sorted({bisect_right(lines.starts, match.start()) - 1 for match in matches})
-    spans = {row: each.spans for each in own for row in each.rows} if rows else {}
-    claimed = {index: spans[row] for index, row in enumerate(rows) if row in spans}
-    found = Unwrapped(list(map(lines.line, rows)), rules).sheet.find(exact, claimed) if rows else {}
-    return [*own, *(Own([rows[index]], spans, index in claimed) for index, spans in found.items())]
+    if not rows:
+        return list(own)
+    claimed = {row: tuple(each.spans) for each in own for row in each.rows}
+    found = Unwrapped(list(map(lines.line, rows)), rules).sheet.find(exact, [claimed.get(row, ()) for row in rows])
+    return [*own, *(Own([row], spans, row in claimed) for row, spans in zip(rows, found, strict=True) if spans)]
 
 
 def _padding(body: bytes, spans: Sequence[Span]) -> list[Span]:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from logdiff.errors import LogdiffError
-from logdiff.mask.message import Span, decode
+from logdiff.mask.message import Span, Spans, decode
 from logdiff.mask.placeholders import FORMAT_1_FORMS, FORMS, POSITION, WILDCARD
 from logdiff.mask.rule import PLACEHOLDER, SECRET, USER, Kind, Rule
 from logdiff.mask.shapes import without_digits
@@ -73,7 +73,12 @@ class Syntax:
         self._kinds.pop(SECRET)
         self._names = {decode(without_digits(name.encode())): name for name in self._kinds}
 
-    def spans(self, shape: bytes) -> Iterator[Span]:
+    def before(self, shape: bytes, others: Spans) -> Spans:
+        """Its spans in this line, and those of the others that they leave alone."""
+        own = tuple(self._spans(shape))
+        return own + tuple(span for span in others if not span.overlaps(own))
+
+    def _spans(self, shape: bytes) -> Iterator[Span]:
         for found in _TOKEN.finditer(shape):
             start, end = found.span()
             text, tag = decode(found[0]), decode(found[2] or b"")

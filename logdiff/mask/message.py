@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from struct import Struct
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from xxhash import xxh3_64_intdigest
 
@@ -22,7 +22,7 @@ _PLAIN_VALUE = re.compile(
 _VALUES_BACK = 64
 _SLOT = re.compile(r"<V(\d+)>")  # as it has a digit, a log's own text of this form is never left in a message
 
-
+T = TypeVar("T")
 Reader: TypeAlias = Callable[[bytes, int], tuple[bytes, ...]]  # takes some spans from the line at an offset in a text
 
 
@@ -46,6 +46,9 @@ class Span(NamedTuple):
 
     def kept(self, kind: Kind | None = None) -> Span:
         return self._replace(kind=kind or self.kind, placeholder="", note="")
+
+
+Spans: TypeAlias = tuple[Span, ...]
 
 
 class Message(int):
@@ -85,6 +88,7 @@ class Layout:
         self.order = order  # the span in each of the message's slots
         self.dropped = dropped  # the rule that leaves such lines out
         self.values = [spans[index] for index in order]
+        self.known: dict[object, Any] = {}  # its other views, and its traits
 
     @classmethod
     def of(cls, shape: bytes, found: Iterable[Span], form: Callable[[str], str], dropped: str = "") -> Layout:
@@ -107,10 +111,13 @@ class Layout:
 
     def with_values(self, values: Mapping[int, Span]) -> Layout:
         """The same layout with another view of the values in some slots."""
-        spans = list(self.spans)
-        for slot, span in values.items():
-            spans[self.order[slot]] = span
-        return Layout(self.shape, spans, self.message, self.order, self.dropped)
+        if (key := tuple(values.items())) not in self.known:
+            spans = list(self.spans)
+            for slot, span in key:
+                spans[self.order[slot]] = span
+            self.known[key] = Layout(self.shape, spans, self.message, self.order, self.dropped)
+        view: Layout = self.known[key]
+        return view
 
     @cached_property
     def shown(self) -> list[Span]:
@@ -167,6 +174,18 @@ class Layout:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Layout, (self.shape, self.spans, self.message, self.order, self.dropped)
+
+
+def trait(work_out: Callable[[Layout], T]) -> Callable[[Layout], T]:
+    """Makes a function of a layout run once for each, however many logs and steps ask."""
+
+    def known(layout: Layout) -> T:
+        if work_out not in layout.known:
+            layout.known[work_out] = work_out(layout)
+        found: T = layout.known[work_out]
+        return found
+
+    return known
 
 
 def reader(spans: Sequence[Span]) -> Reader:

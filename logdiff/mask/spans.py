@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
 from logdiff.mask.library.ci import WRAPPING
-from logdiff.mask.message import Span, decode
+from logdiff.mask.message import Span, Spans, decode
 from logdiff.mask.rule import Decide, Kind, Rule, Site
-from logdiff.pcre import compiled
+from logdiff.pcre import MARK, compiled
 
 _SITE_BYTES = 160
 
@@ -29,50 +28,42 @@ class Sheet:
 
     def matches(self, pattern: str) -> Iterator[tuple[int, int, int]]:
         """The line of each match, and where in that line it starts and ends."""
-        for match in compiled(pattern).finditer(self.text):
-            start, end = match.span()
-            index = bisect_right(self.starts, start) - 1
-            if index < len(self.lines):
-                yield index, start - self.starts[index], end - self.starts[index]
+        # Marking the matches and cutting at the marks makes no object for each, and is several times as quick.
+        pieces = compiled(pattern).sub(MARK + b"$0" + MARK, self.text).split(MARK)
+        edges, starts = accumulate(map(len, pieces[:-1])), self.starts
+        for start, end in zip(edges, edges, strict=True):
+            if (index := bisect_right(starts, start) - 1) < len(self.lines):
+                yield index, start - starts[index], end - starts[index]
 
     def lines_with(self, pattern: str) -> set[int]:
         return {index for index, _, _ in self.matches(f"(?:{pattern}).*")} if self.lines else set()
 
-    def find(
-        self, rules: Iterable[Rule], taken: Mapping[int, Sequence[Span]] = {}, copies: Sequence[int] | None = None
-    ) -> dict[int, list[Span]]:
-        """The spans of each line, after those that are `taken`. A line may stand for so many `copies`."""
-        found = defaultdict(list, {index: list(spans) for index, spans in taken.items()})
+    def find(self, rules: Iterable[Rule], claimed: Sequence[Spans] = ()) -> list[Spans]:
+        """The spans of each line, after those that are `claimed`."""
+        found, starts = list(claimed or [()] * len(self.lines)), self.starts
         covered = bytearray(len(self.text))
-
-        def cover(index: int, start: int, end: int) -> None:
-            covered[self.starts[index] + start : self.starts[index] + end] = b"\1" * (end - start)
-
-        for index, spans in taken.items():
-            for span in spans:
-                cover(index, span.start, span.end)
+        for at, spans in zip(starts, claimed, strict=False):
+            for start, end, *_ in spans:
+                covered[at + start : at + end] = b"\1" * (end - start)
         for rule in rules:
-            if not self.has(rule.when):
-                continue
-            hits = [
-                (index, start, end, kind)
-                for index, start, end in self.matches(rule.pattern)
-                if rule.action == "drop" or covered.find(1, self.starts[index] + start, self.starts[index] + end) < 0
-                if (kind := self._kind(rule, index, start, end))
-            ]
-            if sum(copies[hit[0]] if copies else 1 for hit in hits) >= rule.least:
-                for index, start, end, kind in hits:
-                    found[index].append(Span(start, end, kind, rule.name, rule.placeholder))
-                    cover(index, start, end)
-        return dict(found)
+            for index, start, end in self.matches(rule.pattern):
+                at = starts[index]
+                is_free = covered.find(1, at + start, at + end) < 0 or rule.action == "drop"
+                if is_free and (kind := _kind(rule, self.lines[index], start, end)):
+                    found[index] += (Span(start, end, kind, rule.name, rule.placeholder),)
+                    covered[at + start : at + end] = b"\1" * (end - start)
+        return found
 
-    def _kind(self, rule: Rule, index: int, start: int, end: int) -> Kind | None:
-        if not rule.decide:
-            return rule.kind
-        line = self.lines[index]
-        parts = line[max(0, start - _SITE_BYTES) : start], line[start:end], line[end : end + _SITE_BYTES // 2]
-        verdict = _decided(rule.decide, *parts)
-        return rule.kind if verdict is True else verdict or None
+    def that_apply(self, rules: Iterable[Rule]) -> list[Rule]:
+        return [rule for rule in rules if self.has(rule.when)]
+
+
+def _kind(rule: Rule, line: bytes, start: int, end: int) -> Kind | None:
+    if not rule.decide:
+        return rule.kind
+    parts = line[max(0, start - _SITE_BYTES) : start], line[start:end], line[end : end + _SITE_BYTES // 2]
+    verdict = _decided(rule.decide, *parts)
+    return rule.kind if verdict is True else verdict or None
 
 
 @lru_cache(4096)
@@ -85,8 +76,8 @@ class Unwrapped:
 
     def __init__(self, lines: Sequence[bytes], rules: Iterable[Rule]) -> None:
         whole = Sheet(lines)
-        found = whole.find(rule for rule in rules if rule.name in WRAPPING)
-        self.cuts = {index: sorted(map(_as_cut, spans)) for index, spans in found.items()}
+        found = whole.find(whole.that_apply(rule for rule in rules if rule.name in WRAPPING))
+        self.cuts = {index: sorted(map(_as_cut, spans)) for index, spans in enumerate(found) if spans}
         self.sheet = Sheet([self.body(index, line) for index, line in enumerate(lines)]) if self.cuts else whole
 
     def body(self, index: int, line: bytes) -> bytes:
@@ -111,4 +102,4 @@ class Unwrapped:
 
 
 def _as_cut(span: Span) -> Span:
-    return span._replace(kind="spelling", note="clock") if span.kind == "clock" else span
+    return Span(span.start, span.end, "spelling", span.rule, note="clock") if span.kind == "clock" else span

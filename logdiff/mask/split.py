@@ -8,7 +8,8 @@ from typing import NamedTuple
 from logdiff.mask import golden, user_rules
 from logdiff.mask.drafts import Drafts
 from logdiff.mask.masking import masked
-from logdiff.mask.message import Layout, Span
+from logdiff.mask.memory import Memory
+from logdiff.mask.message import Layout, Span, Spans
 from logdiff.mask.rule import Rule
 from logdiff.mask.shapes import cuts_hexadecimal, find_shapes, without_digits
 from logdiff.mask.structure import Forms
@@ -42,7 +43,7 @@ class Splitter(NamedTuple):
     def redacted(self, text: bytes) -> Redacted:
         return redact(text, self.disabled, user_rules.Originals(text, self.rules).secrets())
 
-    def split(self, excerpt: Excerpt) -> Table:
+    def split(self, excerpt: Excerpt, memory: Memory | None = None) -> Table:
         header = golden.header(excerpt.name, excerpt.text)
         secrets = self.redacted(golden.unspelled(excerpt.text) if header else excerpt.text)
         shapes = find_shapes(secrets.text)
@@ -50,7 +51,7 @@ class Splitter(NamedTuple):
         originals = user_rules.Originals(lines.text, self.rules)
         dropped = originals.dropped() | dict.fromkeys(secrets.dropped, "private-key")
         dropped |= dict.fromkeys(range(len(header)), golden.RULE)
-        drafts = Drafts(lines, shapes, originals.spans(), self.rules)
+        drafts = Drafts(lines, shapes, originals.spans(), self.rules, memory or Memory())
         table = masked(Table(lines, drafts.groups(dropped, self.forms), secrets.fired), self.rules)
         return self.relaid(table, user_rules.varying(table, self.rules))
 
@@ -71,5 +72,5 @@ class Splitter(NamedTuple):
         return Table(lines, groups, table.fired)
 
 
-def _variant(layout: Layout, line: bytes, more: Sequence[Span]) -> tuple[bytes, tuple[Span, ...]]:
+def _variant(layout: Layout, line: bytes, more: Sequence[Span]) -> tuple[bytes, Spans]:
     return without_digits(line) if cuts_hexadecimal(more, line) else layout.shape, tuple(more)

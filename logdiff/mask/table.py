@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
 from functools import cached_property
-from itertools import chain, islice, repeat
+from itertools import chain, compress, islice, repeat
 from operator import call, mod
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -81,7 +81,9 @@ class Table:
         traits = {index: trait(self.groups[index].layout) for index in set(indexes)}
         return [traits[index] for index in indexes]
 
-    def rows_where(self, test: Callable[[Layout], object]) -> Rows:
+    def rows_where(self, test: Callable[[Layout], object], among: Rows | None = None) -> Rows:
+        if among is not None:
+            return list(compress(among, self.column_of(test, among)))
         passing = [group.rows for group in self.groups if test(group.layout)]
         return range(len(self)) if len(passing) == len(self.groups) else sorted(chain.from_iterable(passing))
 
