@@ -11,6 +11,8 @@ from typing import NamedTuple
 from logdiff.mask.vocabulary import MEASURING_WORDS
 from logdiff.pcre import MARK
 
+_MASKED = b"\xfe"  # no valid UTF-8 holds it
+
 _OPENING = r'^(?:\[|\{"(?:time|ts|timestamp)": ?"|(?:time|ts)="?)?\K'
 _TIME = r"(?!00:00:00)\d\d:\d\d:\d\d(?:[.,]\d{3,9})?(?:Z|[+-]\d\d:\d\d)?(?![\d.,:+-])"
 _CLOCKS = {
@@ -32,6 +34,9 @@ class Form(NamedTuple):
     rule: str
     pattern: str
     placeholder: bytes  # as a golden file has it
+
+    def shortened(self) -> Form:
+        return self if MARK in self.placeholder else self._replace(placeholder=_MASKED)
 
 
 FORMS = (

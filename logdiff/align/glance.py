@@ -36,7 +36,7 @@ class Glance:
         self.suspects: list[int] = []  # those with a sign of a secret
         self.searched = range(0)  # for such signs
         self.mentions, self.origins = array("I"), array("I")  # the line of each id, and of its first mention
-        self._first_mentions: dict[int, int] = {}
+        self.ids: dict[int, int] = {}  # the first line of each, by its hash
         suspect_text: list[bytes] = []
         carried, offset = b"", 0
         for number, text in log.blocks():
@@ -50,8 +50,10 @@ class Glance:
                 self.landmarks += _around_pauses(carried, text, first)
             carried, offset = _line_at(text, len(text) - 1), offset + len(text)
         self.has_secrets = bool(suspect_text) and redact(lines := b"".join(suspect_text)).text != lines
-        self.ids = array("Q", list(self._first_mentions))
-        del self._first_mentions
+
+    def __getstate__(self) -> dict[str, object]:
+        """Another process needs to know only which ids there are."""
+        return vars(self) | {"ids": array("Q", list(self.ids))}
 
     def origins_within(self, start: int, stop: int) -> Iterable[int]:
         return self.origins[bisect_right(self.mentions, start - 1) : bisect_right(self.mentions, stop - 1)]
@@ -77,7 +79,7 @@ class Glance:
             return text
         parts = text.split(MARK)
         lines = list(accumulate(map(bytes.count, parts[:-1:2], repeat(ord("\n"))), initial=first))[1:]
-        origins = list(map(self._first_mentions.setdefault, map(xxh3_64_intdigest, parts[1::2]), lines))
+        origins = list(map(self.ids.setdefault, map(xxh3_64_intdigest, parts[1::2]), lines))
         self.mentions.fromlist(lines)
         self.origins.fromlist(origins)
         parts[1::2] = map(_Distances().__getitem__, map(sub, lines, origins))

@@ -19,6 +19,7 @@ from logdiff.align.forms import FORMS, Form
 from logdiff.align.glance import Glance, Task
 from logdiff.align.sequence import Run
 from logdiff.align.skimmed import Skimmed
+from logdiff.mask import golden
 from logdiff.mask.message import decode
 from logdiff.mask.split import Excerpt
 from logdiff.mask.table import scatter
@@ -30,7 +31,7 @@ from logdiff.report import View
 _MARGIN = 4
 _IN_BLOCK = re.compile(r".*(?:\|.*\||\S  +\S+  +\S)|[-=+#@]|(?:class|def) ")
 _MAX_EVENT = 2000
-_FIRST_SHARE = 0.65  # of the search for secrets; the last log is read by a process that starts later
+_FIRST_SHARE = 0.75  # of the search for secrets; the last log is read by a process that starts later
 
 
 def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Sequence[str] = ()) -> Skimmed | None:
@@ -39,7 +40,7 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Seque
         return None
     calls = [partial(Glance, log, forms, task) for log, task in zip(logs, _tasks(logs), strict=True)]
     first, *others = glances = worker.each(calls, logs, imports)
-    if any(other.ids and not set(first.ids).isdisjoint(other.ids) for other in others):
+    if not all(first.ids.keys().isdisjoint(other.ids) for other in others):
         return None  # so they are not random, and one that differs counts
     agreed = [list(sequence.agreeing_runs(first.keys, other.keys)) for other in others]
     spare_lines = view.spare_lines(first.log.size, len(first.keys))
@@ -68,6 +69,8 @@ def _forms_that_help(logs: Sequence[Log], rules: Collection[str]) -> list[Form] 
     """By the two ends of the logs. None if they agree at neither."""
     samples = [log.sample(2, BLOCK_BYTES // 8) for log in logs]
     forms = [form for form in FORMS if form.rule in rules and any(map(compiled(form.pattern).search, samples))]
+    if not any(map(golden.is_golden, samples)):  # then no log holds a placeholder, and a short one is quicker
+        forms = [form.shortened() for form in forms]
     first, *others = (Glance(Log("", sample), forms, Task()).keys for sample in samples)
     steps = set(pairwise(first))
     return forms if all(len(steps.intersection(pairwise(other))) * 4 >= len(steps) for other in others) else None

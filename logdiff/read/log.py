@@ -70,7 +70,7 @@ class Log:
         for index, wanted in groupby(numbers, lambda number: bisect_right(firsts, number) - 1):
             extent = self._extents[index]
             lines = self._lines_of(extent)
-            found += [lines[number - extent.first] for number in wanted]
+            found += [lines[number - extent.first][:-1] for number in wanted]
         return found
 
     def sample(self, pieces: int, size: int) -> bytes:
@@ -90,7 +90,7 @@ class Log:
             if len(self._recent) >= 32:
                 del self._recent[next(iter(self._recent))]
             with self._open() as file:
-                self._recent[extent] = self._clean(self._read(file, extent)).text.split(b"\n")
+                self._recent[extent] = io.BytesIO(self._clean(self._read(file, extent)).text).readlines()
         return self._recent[extent]
 
     def _read(self, file: IO[bytes], extent: Extent) -> bytes:

@@ -28,14 +28,17 @@ TOKENS = {
 }
 
 _WORD_ENDS = r"(?-i:(?![a-z]))"
+_IN_A_WORD = r"(?-i:[a-z](?=p))"
+_NAME_ENDS = r"[\w-]{0,64}+(?![./\[])"  # so few letters end many a word in a path by chance
 _MIXED = r"(?-i:[a-zA-Z]\d|\d[a-zA-Z]{2}|[a-z][A-Z]{2}|[\[<*][MRSs*])"
 _VALUE_FOLLOWS = rf"(?:.{{0,96}}?{_MIXED}|\W{{0,8}}$)"
 _RANDOM_FOLLOWS = rf".{{0,96}}?(?:(?=[^\s=:]{{10}})[^\s=:]{{0,8}}?{_MIXED}|[\[<*][MRSs*])"
 # Words in any case, and what must follow them. The finders see no line that has none of these.
 _WORDS = {
-    "sig= psw psk mnemonic securestring cookie bearer hooks.slack ::add-mask:: signtool kennwort senha contrase": "",
+    "sig= mnemonic securestring cookie bearer hooks.slack ::add-mask:: signtool kennwort senha contrase": "",
     "pass": r"(?!e(?:[ds]|nger)|ing|iv|(?-i:(?<=\bPASS)(?:: |[] )](?![^\s/_]{0,32}[a-z]\d))))",
-    "pw": rf"d?{_WORD_ENDS}",
+    "pw": rf"d?{_WORD_ENDS}(?:(?<!{_IN_A_WORD}pw|{_IN_A_WORD}pwd)|{_NAME_ENDS})",
+    "psw psk": rf"(?<!{_IN_A_WORD}ps.)d?{_WORD_ENDS}",
     "secret": r"(?-i:(?<!<SECRET))",
     "token": r"(?!iz|s?\W{1,4}\d{1,5}\b(?![-.]\w))",
     "key": rf"s?{_WORD_ENDS}(?:(?<=[a-z]key|[a-z][-_. ]key)|{_VALUE_FOLLOWS})",
