@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import count, filterfalse, pairwise, repeat
-from operator import ne
+from itertools import compress, count, filterfalse, pairwise, repeat
+from operator import ne, sub
 
 from logdiff.align.copies import settle_copies
 from logdiff.align.in_order import link, match_in_order
@@ -16,7 +16,7 @@ from logdiff.align.side import NONE, Side
 from logdiff.align.stretches import Stretches, equal_rows
 from logdiff.align.threads import ORDERED
 from logdiff.config import Order
-from logdiff.mask.table import Rows, scatter
+from logdiff.mask.table import Rows, scatter, taken
 
 _IN_STEP = 4  # rows that must match in a row to end a place where values may have shifted
 
@@ -127,17 +127,20 @@ class Match:
         settle_copies(self.old, self.new, self.moved, True)
 
     def _mark_swaps(self, moved: Rows, olds: Rows, news: Rows) -> None:
-        """When two neighbours change places, neither has moved more than the other."""
+        """When two neighbouring blocks of one length change places, neither has moved more than the other."""
         if not moved:
             return
         place = [0] * len(self.new.table) + [-2]  # an unmatched row is next to none
         scatter(place, news, count())
-        partner, moves = self.old.partner, self.moved
-        places = [place[partner[row]] for row in olds]
+        places = taken(place, taken(self.old.partner, olds))
+        starts = [0, *compress(count(1), map((1).__ne__, map(sub, places[1:], places))), len(places)]
+        longest = 1 if self.concurrent else len(olds)  # among threads, a longer block may be several
         swaps = [
-            olds[index : index + 2] for index, (first, second) in enumerate(pairwise(places)) if first == second + 1
+            olds[first:stop]
+            for first, second, stop in zip(starts, starts[1:], starts[2:], strict=False)
+            if places[first] == places[stop - 1] + 1 and second - first == stop - second <= longest
         ]
-        moves.update([row for swap in swaps if not moves.isdisjoint(swap) for row in swap])
+        self.moved.update([row for swap in swaps if not self.moved.isdisjoint(swap) for row in swap])
 
 
 def _reordered(old: Sequence[int], new: Sequence[int]) -> bool:

@@ -18,6 +18,7 @@ from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference, Verdict
 from logdiff.mask import patterns, quantities
 from logdiff.mask.message import Layout
+from logdiff.mask.randomness import looks_random
 from logdiff.mask.rule import PLACEHOLDER
 from logdiff.mask.structure import RULER
 from logdiff.mask.table import gathered
@@ -51,18 +52,26 @@ def find_findings(judgement: Judgement, differences: Sequence[Difference]) -> li
         _fold_what_was_skipped(findings)
 
     def rank(finding: Finding) -> tuple[object, ...]:
-        importance = finding.is_likely_noise, finding.accepted, weights.rank(finding), _could_be_chance(finding)
+        importance = finding.is_likely_noise, finding.accepted, weights.rank(finding), _doubt(finding)
         return *importance, places.of(finding.parts[0])
 
     return sorted(findings, key=rank)
 
 
-def _could_be_chance(finding: Finding) -> bool:
-    """A race or a number that moved a little tells less than a new word, unless there is evidence for it."""
+def _doubt(finding: Finding) -> int:
+    """A change with evidence for it tells most. A race, a hash or a number that moved a little tells least."""
     verdict = finding.lead.verdict
-    if finding.weight > severity.OUTCOME or verdict.ruling.why or len(finding.parts) > 1:
-        return False
-    return finding.kind == "moved" or (bool(verdict.edits) and all(map(_is_a_wobble, verdict.edits)))
+    if finding.weight > severity.OUTCOME or verdict.ruling.why:
+        return 0
+    if verdict.edits and all(looks_random(old) and looks_random(new) for old, new, _ in verdict.edits):
+        return 2
+    is_slight = verdict.edits and (all(map(_is_a_wobble, verdict.edits)) or _only_reorder(verdict.edits))
+    return 2 if len(finding.parts) == 1 and (finding.kind == "moved" or is_slight) else 1
+
+
+def _only_reorder(edits: Sequence[Edit]) -> bool:
+    before, after, _ = (sorted(re.findall(r"\w+", " ".join(side))) for side in zip(*edits, strict=True))
+    return bool(before) and before == after
 
 
 def _is_a_wobble(edit: Edit) -> bool:

@@ -51,7 +51,7 @@ def _column(layout: Layout, span: Span) -> Column | None:
     before = layout.before(span)
     if len(before.split()) > _HEADER_WORDS or (_NAMED.search(before) and len(value) <= 8):
         return None
-    signs = re.sub(r"(?<=[\[( ]) ", "", re.sub(r"<[A-Z]+>|[\w.$/-]+", "", before.lstrip()))
+    signs = re.sub(r"(?<=[\[( ]) ", "", re.sub(r"<[A-Z]+>|[\w.$/-]+", "", re.sub("  +", " ", before.lstrip())))
     marks = "_" * before.endswith(("_", "-")) + "0" * (len(value) >= _EPOCH_DIGITS and value.isdigit())
     return signs + marks, decode(layout.shape[span.end : span.end + 1])
 

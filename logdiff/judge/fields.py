@@ -19,6 +19,7 @@ from logdiff.mask.table import Rows, Table, taken
 from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 
 RANDOM = "a random-looking value differs"
+DEALT = "the same values fell to other lines"
 
 _SAMPLE = 200
 _LEAST_SCATTER = 3
@@ -99,7 +100,7 @@ def suspicions(
         ):
             why = "a column of the header differs under several messages"
         elif racy and all(sorted(old.values_of(field)) == sorted(new.values_of(field)) for field in fields):
-            why = "the same values fell to other lines"
+            why = DEALT
         else:
             why = _by_amounts(set(pairs), changed * 2 > lines)
             if not why and racy and len(fields) == 1 and _total(old, fields[0]) == _total(new, fields[0]) != 0:
@@ -146,7 +147,7 @@ def _column(layout: Layout, slot: int) -> Hashable:
     if name := re.search(r"""([A-Za-z][\w.-]*)["']?(?:=|": ?)["']?(?:0+_)?$""", before):
         return name[1]
     column = header_columns(layout).get(slot)
-    return _Header(column) if column and has_header(layout) else None
+    return _Header(column) if column and (has_header(layout) or re.fullmatch(r"\[[^\]]*", before)) else None
 
 
 def _lines_with(table: Table, header: _Header) -> int:

@@ -11,6 +11,7 @@ from logdiff.align.pairing import Pairs, pair_similar
 from logdiff.align.side import NONE, Side
 from logdiff.config import Config
 from logdiff.judge import keys, leftovers
+from logdiff.judge.excuses import excused
 from logdiff.judge.lessons import Lessons
 from logdiff.judge.lines import LineJudge
 from logdiff.judge.objects import hidden_differences
@@ -47,6 +48,8 @@ class Judgement:
         self.displaced = pairs.displaced
         self.exact = match.exact and pairs.exact
         changed = self._changed(pairs)
+        if lessons.runs < 2:
+            changed = excused(changed, match)
         moved = list(judge_order(match, lessons))
         self.differences = _each_row_once([*changed, *hidden_differences(match, lessons), *moved])
         self.differences = leftovers.with_leftovers(self.differences, match, config, lessons, self.excused)

@@ -24,6 +24,7 @@ from logdiff.mask.vocabulary import OUTCOME_WORD
 from logdiff.report import Edit
 
 _SHUFFLED_WORDS = 3
+_COARSE = re.compile(r"0\.0*\d\d?")  # rounding hides a little jitter in so few digits
 
 
 class LineJudge:
@@ -122,7 +123,7 @@ class LineJudge:
         ruling = max(clear.values(), key=lambda ruling: bool(ruling.why))
         if not ruling.likely_noise and self._are_shuffled([a.text for a, _ in values], [b.text for _, b in values]):
             ruling = Ruling(True, "its values are shuffled")
-        masked = any(value.span.placeholder for pair in values for value in pair)
+        masked = any(value.span.placeholder or value.span.kind == "kept" for pair in values for value in pair)
         revealed = (_revealing([a for a, _ in values]), _revealing([b for _, b in values])) if masked else None
         edits = tuple(Edit(a.text.strip(), b.text.strip()) for a, b in values)
         before = values[0][0].table.layout(old).before(values[0][0].span)
@@ -150,9 +151,8 @@ class LineJudge:
             return Ruling(why="an outcome that varies among the old runs too")
         if variation and not variation.is_set and a.text not in variation.fixed and len(set(variation.seen)) > 1:
             return Ruling(why="unlike anything in the old runs")
-        return Ruling(
-            why=f"the same in all {self.lessons.runs} old runs", was_steady=not self._is_redealt(field, b.text)
-        )
+        is_luck = a.span.placeholder or _COARSE.fullmatch(a.text) or self._is_redealt(field, b.text)
+        return Ruling(why=f"the same in all {self.lessons.runs} old runs", was_steady=not is_luck)
 
     def _is_redealt(self, field: Field, value: str) -> bool:
         """Whether it holds the same values as before on other lines or, where lines race, one that it had."""

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, compress, count, pairwise
+from itertools import accumulate, compress, count, pairwise, zip_longest
 from operator import eq, ge, le
 
 from logdiff.align import events, sequence
@@ -19,11 +20,12 @@ from logdiff.judge.verdict import CLEAR, Difference, Ruling, Verdict
 from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Message
-from logdiff.mask.table import Rows, Table, gathered
+from logdiff.mask.table import Rows, Table, gathered, taken
 
 _MANY_MOVES = 2
 _ALIKE = 70  # percent, as two results of one test are, or two jobs of one kind
 _NEARLY_ALL = 0.9
+_LONGEST_SWAP = 2000  # lines
 
 
 def judge_order(match: Match, lessons: Lessons) -> Iterator[Difference]:
@@ -37,9 +39,11 @@ def judge_order(match: Match, lessons: Lessons) -> Iterator[Difference]:
         racy = sum(_separate_moves(match, rows) for _, rows in found) >= _MANY_MOVES and not _is_a_rule(
             old.table, moved
         )
+        is_one_swap = _is_one_swap(match, [region for region, _ in found])
         for region, rows in found:
             why = "its rows are sorted by a measurement" if _sorted_by_amount(match, region) else ""
-            why = why or ("many lines changed places, as threads do" if racy else "") or _peers(match, region)
+            if not why and not is_one_swap:
+                why = "many lines changed places, as threads do" if racy else _peers(match, region)
             if why:
                 likely.append((Ruling(True, why), rows))
             else:
@@ -60,10 +64,11 @@ def regions(match: Match) -> Iterator[Rows]:
 
 
 def _separate_moves(match: Match, rows: Rows) -> int:
-    """A block that moved as a whole is one move, and so is a swap of two neighbours."""
+    """A block that moved as a whole is one move, and so is a swap of two neighbouring blocks."""
     partner = match.old.partner
-    breaks = (b - a > 2 or abs(partner[b] - partner[a]) > 2 for a, b in pairwise(rows[: 100 * _MANY_MOVES]))
-    return 1 + sum(breaks)
+    breaks = [(a, b) for a, b in pairwise(rows[: 100 * _MANY_MOVES]) if b - a > 2 or abs(partner[b] - partner[a]) > 2]
+    is_a_swap = len(breaks) == 1 and breaks[0][1] - breaks[0][0] <= 2 and 0 < partner[rows[0]] - partner[rows[-1]] <= 2
+    return 1 if is_a_swap else 1 + len(breaks)
 
 
 def _is_a_rule(table: Table, moved: set[int]) -> bool:
@@ -72,6 +77,19 @@ def _is_a_rule(table: Table, moved: set[int]) -> bool:
     messages = {table.groups[group].layout.message for group in groups}
     lines = sum(len(group.rows) for message in messages for group in table.messages[message])
     return len(messages) <= 2 < len(table.messages) and len(moved) >= _NEARLY_ALL * lines
+
+
+def _is_one_swap(match: Match, regions: Sequence[Rows]) -> bool:
+    """Whether the same words traded places in each of several regions, as when a list has another order."""
+    if match.concurrent or len(regions) < 2 or sum(map(len, regions)) > _LONGEST_SWAP:
+        return False
+    trades = [_traded_words(match, region) for region in regions]
+    return all(trade == {(b, a) for a, b in trade} for trade in trades) and bool(set.intersection(*trades))
+
+
+def _traded_words(match: Match, region: Rows) -> set[tuple[str, str]]:
+    texts = match.old.table.texts(region), match.new.table.texts(sorted(taken(match.old.partner, region)))
+    return {(a, b) for a, b in zip_longest(*(re.findall(r"\w+", " ".join(each)) for each in texts)) if a != b}
 
 
 def _sorted_by_amount(match: Match, region: Rows) -> bool:

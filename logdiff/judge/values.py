@@ -11,6 +11,7 @@ from typing import NamedTuple
 from logdiff.config import Config
 from logdiff.judge.verdict import CLEAR, Ruling
 from logdiff.mask import golden, quantities
+from logdiff.mask.library.temporary import could_be_handed_out
 from logdiff.mask.masking import AMOUNTS, DECIMAL_ZERO, TIMES, ZERO, distance, precision
 from logdiff.mask.message import Span
 from logdiff.mask.moments import DAY, NEAR, YEAR, Moment, moment
@@ -60,7 +61,7 @@ class Tolerances:
 
 
 def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Ruling | None:
-    """`is_measured` tells whether other lines of the field show that it holds measurements."""
+    """`is_measured` tells whether other lines of the field show that chance makes its values."""
     a, b = old.span, new.span
     if old.is_placeholder or new.is_placeholder:
         return _against_placeholder(old, new) if old.is_placeholder else _against_placeholder(new, old)
@@ -72,12 +73,14 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
         return _judge_amounts(old, new, is_measured)
     if a.placeholder and b.placeholder:
         return None if a.placeholder == b.placeholder or _fits(a, new.text) or _fits(b, old.text) else CLEAR
+    if a.kind == b.kind == "random" and all(map(could_be_handed_out, (old.text, new.text))) and is_measured():
+        return None  # one port in a hundred is round by chance
     if a.kind == b.kind == "plain" and _is_a_size_that_wobbles(old, new):
         return Ruling(True, "a size that moved by very little")
     if a.kind == b.kind == "plain" and _may_be_timed(old) and _may_be_timed(new):
         return Ruling(True, "it may be a time, to the microsecond")
     masked, other = (a, new.text) if a.placeholder else (b, old.text)
-    if masked.placeholder == "<NUM>" and re.fullmatch(r"\d+\.\d", other):
+    if masked.placeholder == "<NUM>" and re.fullmatch(r"\d+\.\d|0", other):
         return _by_zero(old, new)  # a rule asked for more decimals, and the last ones happen to be zeros
     if not _fits(masked, other) or masked.kind in (*TIMES, *AMOUNTS):
         return CLEAR
@@ -201,7 +204,7 @@ def _without_a_clock(old: Value, new: Value, before: Moment, after: Moment, has_
     are_times = old.span.kind == new.span.kind == "time" and max(before.step, after.step) < DAY
     if by_chance and are_times and abs(moved) < _YEARS_APART * YEAR:
         return None
-    is_an_epoch = new.span.kind == "date" and before.step == after.step == 1
+    is_an_epoch = new.span.kind == "date" and min(before.step, after.step) == 1
     if is_an_epoch and 0 < moved < DAY and moved % 60 and _is_recent(after):
         return Ruling(True, "it may be the time of the run")
     return Ruling(why="the time is data, not the run's clock")

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from itertools import zip_longest
 
+from logdiff.align.pairing import gist_of
 from logdiff.judge import severity
 from logdiff.judge.judgement import Judgement
 from logdiff.judge.verdict import Difference, Verdict
@@ -22,13 +23,14 @@ def confirmed(
     An error, a warning or an exit status that no old run has counts even if only some runs show it, and so does a
     steady value that now varies.
     """
+    known = {message for table in olds for message in table.messages}
+    settled = known | set.intersection(*(set(each.new.table.messages) for each in judgements))
     traits = [
-        {t for d in each.differences for pair in _pairs(d) for t in _traits(each, d.verdict, *pair)}
+        {t for d in each.differences for pair in _pairs(d) for t in _traits(each, d.verdict, *pair, settled)}
         for each in judgements
     ]
     voters = [each for index, each in enumerate(traits) if index not in unfinished]
     shown_by = Counter(trait for each in voters for trait in each)
-    known = {message for table in olds for message in table.messages}
     found: list[list[Difference]] = []
     for index, judgement in enumerate(judgements):
         found.append([])
@@ -38,7 +40,7 @@ def confirmed(
             alarming = _alarming(judgement, difference, known)
             runs = []
             for old, new in pairs:
-                own = list(_traits(judgement, verdict, old, new))
+                own = list(_traits(judgement, verdict, old, new, settled))
                 showing = max(map(shown_by.__getitem__, own))
                 if new in alarming:
                     counts = own[-1] not in earlier
@@ -59,14 +61,22 @@ def _pairs(difference: Difference) -> list[tuple[int | None, int | None]]:
     return list(zip_longest(difference.old, difference.new))
 
 
-def _traits(judgement: Judgement, verdict: Verdict, old: int | None, new: int | None) -> Iterator[Hashable]:
-    """What another run must show for this difference to be the same, however its lines were paired there."""
+def _traits(
+    judgement: Judgement, verdict: Verdict, old: int | None, new: int | None, settled: set[Message]
+) -> Iterator[Hashable]:
+    """What another run must show for this difference to be the same, however its lines were paired there.
+
+    A new message may hold names that no two runs share. Then it is known by how it starts, or by the line before it.
+    """
     if old is not None:
         yield verdict.kind == "moved", judgement.old.table.keys[old]
     if new is not None and verdict.kind != "moved":
-        message = judgement.new.table.layout(new).message
-        if old is None or message != judgement.old.table.layout(old).message:
-            yield message
+        layout = judgement.new.table.layout(new)
+        if layout.message not in settled:
+            yield "starts", *gist_of(layout.text).split()[:1]
+            yield "follows", judgement.new.partner[new - 1] if new else None
+        if old is None or layout.message != judgement.old.table.layout(old).message:
+            yield layout.message
 
 
 def _alarming(judgement: Judgement, difference: Difference, known: set[Message]) -> set[int]:

@@ -19,7 +19,7 @@ from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.moments import NEAR
 from logdiff.mask.randomness import looks_random
 from logdiff.mask.rule import Kind
-from logdiff.mask.table import Table
+from logdiff.mask.table import Group, Table
 from logdiff.mask.vocabulary import CODE_NAME, FAILURE_COUNT, is_http_status
 
 _STEADY_SLACK = 1.2
@@ -70,7 +70,7 @@ class _Study:
             is_a_steady_wait = spans[0].kind == "planned" and not self._varies(slot)
             if masked or is_a_steady_wait or spans[0].kind in ("random", "label", "amount"):
                 variation = self._of_masked(slot, spans, masked == len(spans))
-                if not variation and differs and 0 < masked < len(spans):
+                if not variation and differs and masked < len(spans):
                     variation = self._of_the_unmasked(slot)
             elif differs and spans[0].kind != "kept" and not self._follows_the_clock(slot):
                 compared[slot] = self._values(slot)
@@ -123,8 +123,12 @@ class _Study:
 
     def _of_the_unmasked(self, slot: int) -> Variation | None:
         """A rule that masks some values of a field says nothing of the rest."""
-        plain = ([g for g in run.messages[self.message] if g.layout.values[slot].kind == "plain"] for run in self.runs)
-        values = [[decode(value) for g in groups for value in g.column(g.layout.values[slot])] for groups in plain]
+
+        def unmasked(group: Group) -> list[bytes]:
+            span = group.layout.values[slot]
+            return group.column(span) if span.kind in ("plain", "random", "label") and not span.placeholder else []
+
+        values = [[decode(v) for group in run.messages[self.message] for v in unmasked(group)] for run in self.runs]
         return self._of_shown(slot, values) if all(values) else None
 
     def _round_by_chance(self, slot: int, always_masked: bool) -> Variation | None:

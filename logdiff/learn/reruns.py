@@ -12,22 +12,28 @@ from logdiff.learn import fields, lines, openings
 from logdiff.learn.masking import with_lessons
 from logdiff.learn.study import Study
 from logdiff.mask.message import Field, decode
-from logdiff.mask.table import Table
+from logdiff.mask.table import Table, taken
 
 
 def with_reruns(study: Study, fit: Sequence[int], config: Config) -> Study:
     """`fit` are the indexes of the new runs that can teach."""
     olds, news = study.olds, study.news
-    for find in (openings.find_lists, openings.find_words):
-        teachers = olds if len(olds) > 1 else [news[index] for index in fit]
-        opened = partial(openings.opened, openings=find(teachers), forms=config.splitter().forms)
+
+    def open_fields(found: openings.Openings) -> None:
+        nonlocal olds, news
+        opened = partial(openings.opened, openings=found, forms=config.splitter().forms)
         olds, news = list(map(opened, olds)), list(map(opened, news))
+
+    open_fields(openings.find_lists(olds if len(olds) > 1 else taken(news, fit)))
+    open_fields(openings.find_words(olds))
+    # A new line with a word that varies must be one message, or the new runs would not be seen to agree on it.
+    open_fields(openings.find_words(taken(news, fit)))
     own_rules = {rule.name for rule in config.user_rules}
     learned = fields.learn_fields(olds, own_rules) if len(olds) > 1 else {}
     flaky = fields.flaky_outcomes(olds, learned)
     learned = {field: variation for field, variation in learned.items() if field not in flaky}
     variations = {field: [variation] for field, variation in learned.items()}
-    for field, variation in fields.learn_fields([news[n] for n in fit], own_rules).items() if len(fit) > 1 else ():
+    for field, variation in fields.learn_fields(taken(news, fit), own_rules).items() if len(fit) > 1 else ():
         if _also_fits_the_old(field, variation, olds, learned):
             variations.setdefault(field, []).append(variation)
     olds, news = ([with_lessons(run, variations) for run in runs] for runs in (olds, news))

@@ -13,6 +13,8 @@ from logdiff.judge.judgement import Judgement
 from logdiff.judge.lessons import Lessons
 from logdiff.learn.runs import UNFINISHED, why_unfit
 from logdiff.learn.tokens import Tokens
+from logdiff.mask.library.evidence import ECHO, HEADER_LABEL
+from logdiff.mask.masking import with_echoes
 from logdiff.mask.table import Table
 
 
@@ -40,9 +42,14 @@ def study(olds: Sequence[Table], news: Sequence[Table], config: Config) -> Study
 
     revise(Tokens([*olds, *news], config).completed)
     for index in range(1, len(olds) + bool(news)):
-        revise(partial(masked_columns, columns=noisy_columns(olds[0], [*olds, *news][index], config.rules())))
-    if len(olds) == 1 and news:
-        revise(partial(with_fields_kept, fields=fixed_fields(olds[0], news[0])))
+        columns = noisy_columns(olds[0], [*olds, *news][index], config.rules())
+        revise(partial(masked_columns, columns=columns))
+        if HEADER_LABEL in columns.values() and ECHO in config.rules():
+            revise(with_echoes)
+    if news:
+        fixed = fixed_fields(olds[0], news[0])
+        steady = {field for field in fixed if all(run.values_of(field) == olds[0].values_of(field) for run in olds)}
+        revise(partial(with_fields_kept, fields=steady))
     found = Study(olds, news, Lessons(), remarks, unfinished)
     if len(olds) < 2 and len(fit) < 2:
         return found

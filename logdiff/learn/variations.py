@@ -11,6 +11,7 @@ from math import exp, log
 
 from logdiff.judge.lessons import Range, Variation
 from logdiff.mask import quantities
+from logdiff.mask.library.temporary import EPHEMERAL, could_be_handed_out
 from logdiff.mask.randomness import looks_random
 from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 
@@ -18,6 +19,7 @@ from logdiff.mask.vocabulary import CODE_NAME, is_http_status
 _SPREADS = 6
 _WIDEST = log(4)  # and a wide spread says little of what lies beyond it
 _FEW_WORDS = 8
+_PORTS_APART = 1.05
 JITTER = log(1.2)  # a spread that suggests a time
 STALL = 25
 _TO_THE_MICROSECOND = re.compile(r"0\.0\d{5}").fullmatch
@@ -28,7 +30,7 @@ def variation_of(values: Sequence[Sequence[str]], before: str) -> Variation:
     distinct = frozenset(every)
     firsts = tuple(each[0] for each in values)
     seen = firsts if len(set(firsts)) > 1 else tuple(dict.fromkeys(every))[:3]
-    if CODE_NAME.search(before) or (
+    if (CODE_NAME.search(before) and not all(map(looks_random, distinct))) or (
         len(distinct) <= _FEW_WORDS
         and all(map(is_http_status, distinct))
         and len(distinct) < len(every) + ("200" in distinct) + (len({v[0] for v in distinct}) > 1)
@@ -40,6 +42,8 @@ def variation_of(values: Sequence[Sequence[str]], before: str) -> Variation:
     if units and (len(units) == 1 or not any(map(looks_random, distinct))) and not _are_labels(distinct, values):
         is_whole = not any("." in value for value in distinct) and quantities.seconds(every[0]) is None
         bounds = widened(min(known), max(known), is_whole)
+        if all(map(could_be_handed_out, distinct)) and spread_of(known) > _PORTS_APART:
+            bounds = Range(min(bounds.low, EPHEMERAL.start), max(bounds.high, EPHEMERAL.stop))
         if all(map(_TO_THE_MICROSECOND, distinct)) and log(spread_of(known)) > JITTER:
             bounds = with_stalls(bounds, max(known))
         return Variation((*seen, *list(units.values())[1:]), bounds=bounds, spread=spread_of(known), is_whole=is_whole)
@@ -89,8 +93,8 @@ def spread_of(amounts: Sequence[float]) -> float:
 
 
 def with_stalls(bounds: Range, longest: float) -> Range:
-    """A time that jitters will now and then be far longer, when the machine stalls."""
-    return bounds._replace(high=max(bounds.high, longest * STALL))
+    """A time that jitters will now and then be far longer, when the machine stalls, as it may have in these runs."""
+    return Range(bounds.low / STALL, max(bounds.high, longest * STALL))
 
 
 def _like(values: frozenset[str]) -> tuple[frozenset[str], range]:
@@ -109,5 +113,5 @@ def _like(values: frozenset[str]) -> tuple[frozenset[str], range]:
             seen.update("+/" if seen & set("+/") else "_-")
     if digits and not (lower or upper):  # a counter of the system's, such as a pid, starts again from time to time
         return frozenset(seen), range(min(shortest, 3), longest + 3)
-    slack = 1 + 2 * (longest - shortest) if shortest < longest else int(digits) + longest // 16
+    slack = 1 + max(2 * (longest - shortest), longest // 2) if shortest < longest else int(digits) + longest // 16
     return frozenset(seen), range(max(1, shortest - slack), longest + slack + 1)

@@ -37,7 +37,7 @@ def masked(table: Table, rules: Sequence[Rule]) -> Table:
     # The times that are left in normalized text did not follow the clock that it had.
     has_lost_its_clock = any(b"<TIMESTAMP>" in group.layout.shape for group in table.groups) and not table.clocked
     table = table.revised(partial(_by_clock, table, has_lost_its_clock))
-    return _with_echoes(table) if ECHO.name in (rule.name for rule in rules) else table
+    return with_echoes(table) if ECHO.name in (rule.name for rule in rules) else table
 
 
 def distance(table: Table, row: int, span: Span) -> float | None:
@@ -140,7 +140,7 @@ def _view_of_time(table: Table, row: int, span: Span, has_lost_its_clock: bool) 
     return span._replace(note=f"~{time.day.year}") if time.day and time.has_year and not (clock and clock.day) else span
 
 
-def _with_echoes(table: Table) -> Table:
+def with_echoes(table: Table) -> Table:
     known: set[bytes] = set()
     for group in table.groups:
         for span in group.layout.values:

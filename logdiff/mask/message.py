@@ -38,8 +38,8 @@ class Span(NamedTuple):
 
     @property
     def may_be_fixed(self) -> bool:
-        """Whether it is masked as drawn by chance, which other lines can refute."""
-        return bool(self.placeholder) and self.kind in ("object", "random")
+        """Whether it is masked as made by chance, which other lines can refute."""
+        return bool(self.placeholder) and self.kind in ("object", "random", "amount", "planned")
 
     def overlaps(self, others: Iterable[Span]) -> bool:
         return any(self.start < other.end and other.start < self.end for other in others)

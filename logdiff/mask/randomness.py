@@ -40,7 +40,7 @@ def is_jumbled(token: str) -> bool:
 
 def could_be_ids(old: str, new: str) -> bool:
     """A low bar, for ids that are made from the time and so differ in little: letters and digits, of one length."""
-    are_mixed = all(re.fullmatch(r"(?=.*\d)(?=(?:.*[A-Za-z]){3})\w{8,}", token) for token in (old, new))
+    are_mixed = all(re.fullmatch(r"(?=.*\d)(?=(?:.*[A-Za-z]){3})[\w-]{8,}", token) for token in (old, new))
     return are_mixed and len(old) == len(new) and any(is_unspeakable(token.lower()) for token in (old, new))
 
 
@@ -50,7 +50,8 @@ def differ_by_chance(old: str, new: str) -> bool:
         return True  # a row of dots or the like
     if abs(len(old) - len(new)) > 2 + len(old) // 8 or sum(map(str.__ne__, old, new)) < _LEAST_DIFFERING:
         return False
-    if (old + new).replace("-", "").isdigit():
+    if numbered := re.fullmatch(r"([A-Za-z]*)([\d-]+) \1([\d-]+)", f"{old} {new}"):
+        old, new = numbered[2], numbered[3]
         return len(old) >= _RANDOM_DIGITS and not old.endswith("00") and not new.endswith("00")
     if len(old) == len(new) and re.fullmatch(r"[0-9a-f]{12,}", old + new):
         return True

@@ -156,3 +156,45 @@ def test_a_number_that_moved_a_little_ranks_below_a_new_word():
 def test_a_servers_round_port_counts_beside_those_of_its_clients(port):
     log = "serving http://127.0.0.1:{}\nclient 127.0.0.1:{} came\n".format
     assert [change.new for change in logdiff.compare(log(port, 40118), log(52420, 57732)).changes] == [[1]]
+
+
+def _changes(old, new):
+    return [(change.new, change.likely_noise) for change in logdiff.compare(old, new).changes]
+
+
+def test_a_time_among_others_that_never_vary_is_data():
+    def run(last, step=10):
+        times = [105 + step * n for n in range(6)]
+        return (
+            "".join(f"@{time}ns: pop word {n}\n" for n, time in enumerate(times)) + f"@{last}ns: the queue is empty\n"
+        )
+
+    assert _changes(run(205), run(223)) == [([7], False)]
+    assert not _changes(run(205), run(223, step=11))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "counts"), [("900s", "600s", True), ("30 seconds", "45 seconds", True), ("12s", "31s", False)]
+)
+def test_a_round_time_after_which_something_happens_is_a_limit(old, new, counts):
+    assert _changes(f"hold released after {old}\n", f"hold released after {new}\n") == [([1], False)] * counts
+
+
+def test_a_round_port_among_drawn_ones_was_drawn_too():
+    def run(*ports):
+        return "".join(f"request from 127.0.0.1:{port}\n" for port in ports)
+
+    assert not _changes(run(46012, 46100, 46377), run(43118, 43300, 43954))
+    assert _changes(run(46012, 46000, 46377), run(43118, 43000, 43954)) == [([2], False)]
+
+
+def test_a_fixed_name_in_a_temporary_folder_does_not_make_a_drawn_one_count():
+    def run(name):
+        fixed = (f"copied /tmp/site/lib{n}/{each}" for n, each in enumerate(["cp3x11zq", "xk8s2tls", "b6x64gnu"]))
+        return "\n".join([*fixed, f"made /tmp/freeze-{name}/notes.txt"])
+
+    assert not _changes(run("k091wvik"), run("x5l83vrf"))
+
+
+def test_a_date_and_time_in_fourteen_digits_is_no_thread():
+    assert not _changes('file "a.vhd" "20270104181623.726"\n', 'file "a.vhd" "20270104181709.856"\n')

@@ -129,3 +129,40 @@ def test_a_wait_that_every_run_shares_counts_when_it_stops_being_round():
 def test_a_random_number_may_look_like_a_time():
     runs = [f'boundary="=={number}=="\n' for number in (4913061337246714133, 8878451094535265669, 5046812518298240806)]
     assert not reported(runs, 'boundary="==1580647510211697061=="\n')
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["created bucket brave-otter", "created bucket calm-heron", "created bucket odd-lynx"],
+        ["note brave-otter calm", "note calm-heron odd", "note odd-lynx big"],
+        ["flags {a b c}", "flags {c a b}", "flags {b c a}"],
+        ["ann is away", "bob and cy are away", "nobody came"],
+    ],
+)
+@pytest.mark.parametrize("old_runs", [1, 3])
+def test_a_new_line_counts_although_no_two_new_runs_word_it_alike(lines, old_runs):
+    news = [log("start", "load the config", line, "flush", "stop") for line in lines]
+    [change] = reported([log("start", "load the config", "flush", "stop")] * old_runs, news[0], reruns=news[1:])
+    assert (change.kind, change.new) == ("added", [3])
+
+
+@pytest.mark.parametrize(
+    ("template", "seen", "usual", "news"),
+    [
+        ("serving on 127.0.0.1:{}", [24415, 29356, 27738], 22819, 80),
+        ("factory starting on {}", [59959, 56237, 59765], 34907, 8080),
+        ("project-code: {}", ["4440be8c7ed8a997", "40098364e81673d0", "cceb6bb88e049327"], "92f7fe588c07d63f", "none"),
+        ("cluster {} is up", ["idaho-gee-west-ohio", "two-alabama-fruit-fox"], "mockingbird-twelve-sink-texas", "ok"),
+    ],
+)
+def test_a_value_that_is_drawn_anew_may_lie_far_from_those_seen(template, seen, usual, news):
+    runs = [log("boot", template.format(value), "stop") for value in seen]
+    assert not reported(runs, log("boot", template.format(usual), "stop"))
+    assert reported(runs, log("boot", template.format(news), "stop"))
+
+
+def test_a_coarse_decimal_that_some_new_run_rounds_otherwise_is_no_change():
+    steady, other = log("solved", "spent on pivots: 0.01"), log("solved", "spent on pivots: 0.02")
+    assert not reported([steady] * 3, steady, reruns=[other, steady])
+    assert reported([steady] * 3, other, reruns=[other, other])

@@ -23,11 +23,11 @@ _THOUSANDS = r"\d{1,2}(?:,\d{3}){1,3}(?:\.\d+)?|\d{3},\d{3}\.\d+"  # 120,450 alo
 NUMBER = rf"(?:(?<![,;|])(?:{_THOUSANDS}|\d,\d\d?)(?![\d,])|{DECIMAL})"
 NUMBER_START = r"(?=\d)(?<![\w.])"
 
-_SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(s\))?|millis|micros|nanos)"
+SMALL_UNIT = r"(?:(?:[mnu]|µ|μ)?s(?:ecs?)?|(?:milli|micro|nano)?seconds?(?:\(s\))?|millis|micros|nanos)"
 _LARGE_UNIT = r"(?:min(?:ute)?s?|h(?:ou)?rs?)"
 DURATION = (
     rf"(?:\d{{1,3}}(?:[dhms] ?| ?(?:{_LARGE_UNIT}|seconds?),? (?:and )?)(?=\d+(?:\.\d+)? ?[hms])){{0,3}}"
-    rf"{NUMBER}(?: ?{_SMALL_UNIT}| ?{_LARGE_UNIT}(?! +\d|:)|[hm])(?![\w=]|/[a-z]|-[a-z])"
+    rf"{NUMBER}(?: ?{SMALL_UNIT}| ?{_LARGE_UNIT}(?! +\d|:)|[hm])(?![\w=]|/[a-z]|-[a-z])"
 )
 
 # How test runners say that they shuffle.

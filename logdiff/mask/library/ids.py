@@ -112,12 +112,12 @@ RULES = in_group(
 
 TOKEN = Rule(
     "random-token",
-    rf"(?<![\w+-])(?:(?:{_HEX}{{2}}:){{4,}}{_HEX}{{2}}|[0-9a-f]{{2}}/[0-9a-f]{{6,}}"
+    rf"(?<![\w+-])(?:(?:{_HEX}{{2}}:){{4,}}{_HEX}{{2}}|[0-9a-f]{{2}}/[0-9a-f]{{6,}}|[0-9a-f]{{8}}(?:-[0-9a-f]{{4,}})+"
     r"|(?=[\w+-]{0,40}?(?:[g-zA-Z]\d+[A-Za-z]|[a-z][A-Z]{2}|[A-Z][a-z][A-Z]|\d[-_+]\w*[a-f]\d))[\w+-]{12,256}+)(?![\w+-])"
     r"|^(?=[+*]*+\.)[.+*]{21,}+$",
     kind="plain",
     group="ids",
-    decide=lambda site: ":" in site.value or "." in site.value or looks_random(site.value.replace("/", "")),
+    decide=lambda site: bool(re.search(r"[:.]|^0{8}-0{4}$", site.value)) or looks_random(site.value.replace("/", "")),
     why="Masks nothing. A token that looks random is one value, whatever signs it holds and even without a digit. "
     "So is a row of dots.",
 )

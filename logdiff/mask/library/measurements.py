@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
-from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START
+from logdiff.mask import quantities
+from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START, SMALL_UNIT
 from logdiff.mask.rule import Kind, Rule, Site, in_group
 from logdiff.mask.vocabulary import MEASURING_WORDS
 
@@ -38,6 +40,16 @@ _UNIT = rf"(?:{_UNIT_NAME})?(?: ?[(\[][\w/%µ]{{1,8}}[)\]])?"
 _SHARED_UNIT = r"(?:[=/,+][\w.=/,+]{0,80}?|/ +| (?:±|\+/?-) )\d[\d.]* ?(?:[mnu]?s|[GTM]FLOPS)\b|[^\s()]{0,80}\] seconds"
 _SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
 _CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock"
+
+
+def has_a_unit_of_time(before: str, values: Sequence[str], after: str) -> bool:
+    """Whether the unit ends the name of these numbers, or stands a word away. That is too little to mask them."""
+    site = Site(before, values[0], after)
+    if not all(re.fullmatch(NUMBER, value) for value in values) or _stance(site) in ("setting", "planned"):
+        return False
+    in_name = site.follows(rf"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:{SMALL_UNIT})(?<![^a-z]s)(?<!^s)\)?{IS}")
+    is_apart = site.precedes(rf" [A-Za-z]+ (?:{SMALL_UNIT})\b(?<! s)")
+    return (in_name or is_apart) and not all(len(value) > 1 and quantities.could_be_chosen(value) for value in values)
 
 
 def _stance(site: Site) -> Kind:
@@ -140,6 +152,18 @@ RULES = in_group(
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
         examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>", "5817 useful rows/s": "<RATE>"},
         near_misses=["rate limit 100 req/s", "3 allocs/op", "37 files MB/s"],
+    ),
+    Rule(
+        "duration-after",
+        rf" after \K(?=\d\d+ ?(?:s|min)){DURATION}",
+        "<DURATION>",
+        "measured",
+        family="duration",
+        decide=lambda site: _stance(site) == "measured",
+        unless=lambda text: (quantities.number(text) or 1) % 5 == 0,
+        why="What happens after a multiple of five seconds more likely met a limit than a stopwatch.",
+        examples={"ready after 12s": "ready after <DURATION>"},
+        near_misses=["released after 600s"],
     ),
     Rule(
         "duration",

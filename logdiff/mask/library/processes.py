@@ -28,6 +28,13 @@ def _mention(site: Site) -> Kind | bool:
     return len(site.value) >= 3 and not counts and "label"
 
 
+def _may_be_a_handle(site: Site) -> bool:
+    """Fourteen digits are more often a date and a time."""
+    if len(site.value) == 14:
+        return site.follows(r"(?i)(?:\b(?:thr|tid|ident)\w*\W+|\[)")
+    return not site.follows(r"(?i)\b(?!thr|tid|ident)[a-z]+(?:[=:] ?|: )|^[^\d]*[a-z] (?<!thread )")
+
+
 RULES = in_group(
     "processes",
     Rule(
@@ -46,7 +53,7 @@ RULES = in_group(
         "<TID>",
         "thread",
         family="thread-column",
-        decide=lambda site: not site.follows(r"(?i)\b(?!thr|tid|ident)[a-z]+(?:[=:] ?|: )|^[^\d]*[a-z] (?<!thread )"),
+        decide=_may_be_a_handle,
         unless=lambda text: not re.fullmatch(r"(?:9[34]|1[2-4]\d)\d{12}", text),
         why="A POSIX thread's handle in decimal.",
         examples={"on thread 140204178486976": "on thread <TID>"},

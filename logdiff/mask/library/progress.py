@@ -60,6 +60,15 @@ RULES = in_group(
         near_misses=["disk /data  48%|##   | 500G"],
     ),
     Rule(
+        "spinner",
+        r"(?<![^ \n])\xe2[\xa0-\xa3][\x80-\xbf](?= )",
+        "<PROGRESS>",
+        family="progress-counter",
+        why="A lone Braille pattern is the frame at which a spinner happened to stop.",
+        examples={"⠙ 13 files checked": "<PROGRESS> 13 files checked"},
+        near_misses=["⠓⠑⠇⠇⠕ is hello"],
+    ),
+    Rule(
         "progress-counter",
         r"(?:^|^\[gw\d+\] )\[\K[ \d]{2}\d%(?=\])| \[\K(?: [ \d]\d|\d{3})%(?=\]$)"
         r"|^\[\K\d+(?=/\d+\] (?:Building|Compiling|Linking|Generating|CXX|CC|AR|LINK) )"

@@ -9,7 +9,7 @@ from logdiff.mask.randomness import is_unspeakable
 from logdiff.mask.rule import Rule, Site, in_group
 
 _TEMP_FOLDER = r"(?:[/\\](?:tmp|[Tt]emp|_temp|\.tmp|T|shm)[/\\]|[/\\]\.?te?mp[-_.])[^\s\"':,]*"
-_EPHEMERAL = range(32768, 65535)
+EPHEMERAL = range(32768, 65535)
 _WELL_KNOWN = (*range(50050, 50060), 61616)
 
 
@@ -47,8 +47,12 @@ def _is_chosen_number(text: str) -> bool:
     return bool(re.fullmatch(r"20\d\d|\d+000|000\d+", text))
 
 
+def could_be_handed_out(port: str) -> bool:
+    return len(port) == 5 and port.isdigit() and int(port) in EPHEMERAL and int(port) % 1000 > 0
+
+
 def is_configured(port: str) -> bool:
-    return int(port) not in _EPHEMERAL or int(port) % 100 == 0 or int(port) in _WELL_KNOWN
+    return int(port) not in EPHEMERAL or int(port) % 100 == 0 or int(port) in _WELL_KNOWN
 
 
 NAMES = in_group(
