@@ -10,6 +10,7 @@ from itertools import chain
 from operator import ne
 from typing import NamedTuple, TypeAlias
 
+from logdiff.mask import golden
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Field, Span
 from logdiff.mask.table import Group, Revision, Table
@@ -82,7 +83,7 @@ def _are_round(lost: set[bytes], gained: set[bytes]) -> bool:
 def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
     def study(group: Group) -> Iterator[Revision]:
         for slot, span in enumerate(group.layout.values):
-            if Field(group.layout.message, slot) in fields:
+            if Field(group.layout.message, slot) in fields and span.rule != golden.RULE:
                 yield slot, span.kept("kept")
 
     return table.revised(study) if fields else table

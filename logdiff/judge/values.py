@@ -72,7 +72,7 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
     if a.kind in AMOUNTS and b.kind in AMOUNTS:
         return _judge_amounts(old, new, is_measured)
     if a.placeholder and b.placeholder:
-        return None if a.placeholder == b.placeholder or _fits(a, new.text) or _fits(b, old.text) else CLEAR
+        return None if _stand_for_the_same(a, b) or _fits(a, new.text) or _fits(b, old.text) else CLEAR
     if a.kind == b.kind == "random" and all(map(could_be_handed_out, (old.text, new.text))) and is_measured():
         return None  # one port in a hundred is round by chance
     if a.kind == b.kind == "plain" and _is_a_size_that_wobbles(old, new):
@@ -110,6 +110,12 @@ def _could_be_a_pid(text: str) -> bool:
     return len(text) >= 3 and not is_http_status(text)
 
 
+def _stand_for_the_same(one: Span, other: Span) -> bool:
+    """A rule that lets a value vary passes over those that are masked already."""
+    names = {one.placeholder.strip("[] "), other.placeholder.strip("[] ")}
+    return "" not in names and (len(names) == 1 or "<VAR>" in names)
+
+
 def _fits(masked: Span, text: str) -> bool:
     name = masked.placeholder.strip("[] ")
     form = POSITION if name == "N" and masked.rule == golden.RULE else FORMS.get(name.removeprefix("0x"))
@@ -118,7 +124,7 @@ def _fits(masked: Span, text: str) -> bool:
 
 def _against_placeholder(stored: Value, other: Value) -> Ruling | None:
     placeholder, span = stored.span.placeholder, other.span
-    same = span.placeholder.strip("[] ") == placeholder or other.text == "N" == placeholder
+    same = _stand_for_the_same(stored.span, span) or other.text == "N" == placeholder
     if not same and placeholder != WILDCARD and not _fits(stored.span, other.text):
         return CLEAR
     if not same and placeholder in ("<PID>", "<TID>") and stored.table.lines.golden > 1 and len(other.text) < 3:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import ceil, floor, log10
 
 from logdiff.config import Config
 from logdiff.judge.lessons import VARIES, Range, Variation
 from logdiff.learn import patterns
+from logdiff.learn.remainder import rules_for_the_remainder
 from logdiff.learn.study import Study, study
 from logdiff.mask import quantities
 from logdiff.mask.masking import AMOUNTS
@@ -17,6 +18,7 @@ from logdiff.mask.message import Field, Message, Span, decode
 from logdiff.mask.rule import Rule, Tolerance
 from logdiff.mask.table import Table, gathered
 
+_ROUNDS = 3
 _MARGIN = 1.4
 _WIDEST_TOLERANCE = 20
 _OWN_FORM_LENGTH = 8  # a random token this long is known by its form alone
@@ -26,14 +28,22 @@ def learn_rules(runs: Sequence[Table], config: Config) -> tuple[list[Rule], Sequ
     """Rules under which these runs are the same, and as little else as possible; and remarks on the runs."""
     learned = study(runs, (), config)
     writer = _Writer(learned, runs)
+    rules = _new_rules([*writer.fields(), *writer.fixed_values(), *writer.counts(), *writer.order()], config)
+    fit = [writer.originals[id(run.lines)] for run in learned.olds]
+    for _ in range(_ROUNDS if learned.lessons.fields or rules else 0):
+        tried = config.with_rules(rules)
+        if not (more := _new_rules(rules_for_the_remainder(fit, tried), tried)):
+            break
+        rules = more + rules  # where two pick out the same text, the first wins
+    return rules, learned.remarks
+
+
+def _new_rules(written: Iterable[Rule], config: Config) -> list[Rule]:
+    """Each once, and with a name."""
     taken = {name for rule in config.rules() for name in rule.names}
     known = {(rule.action, rule.pattern) for rule in config.rules()}
-    written = (*writer.fields(), *writer.fixed_values(), *writer.counts(), *writer.order())
-    rules = {(rule.action, rule.pattern): rule for rule in written}
-    named = [
-        rule._replace(name=patterns.name_for(rule.pattern, taken)) for key, rule in rules.items() if key not in known
-    ]
-    return named, learned.remarks
+    rules = {key: rule for rule in written if (key := (rule.action, rule.pattern)) not in known}
+    return [rule._replace(name=patterns.name_for(rule.pattern, taken)) for rule in rules.values()]
 
 
 class _Writer:
@@ -93,14 +103,10 @@ class _Writer:
         for field, variation in self.lessons.fields.items():
             if self._is_masked(field) and (variation.fixed or variation.is_limited):
                 for value in sorted(variation.fixed or variation.seen)[:10]:
-                    why = "the same in every run"
-                    yield Rule(
-                        "",
-                        rf"(?<![\w.]){patterns.literal(value)}(?!\w)",
-                        action="keep",
-                        why=why,
-                        examples=self._examples(field.message),
-                    )
+                    pattern, examples = rf"(?<![\w.]){patterns.literal(value)}(?!\w)", self._examples(field.message)
+                    # Another line may have the same value by chance.
+                    if len({run.lines.text.count(value.encode()) for run in self.learned.olds}) == 1 or variation.fixed:
+                        yield Rule("", pattern, action="keep", why="the same in every run", examples=examples)
 
     def counts(self) -> Iterator[Rule]:
         found: dict[str, Rule] = {}

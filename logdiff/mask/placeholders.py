@@ -16,7 +16,7 @@ FORMS = {
     "<DATE>": r"\d{4}[-/.]?\d\d[-/.]?\d\d",
     "<ELAPSED>": rf" *{NUMBER}",
     "<DURATION>": rf"{DURATION}|\d+(?::\d\d){{1,2}}(?:\.\d+)?",
-    "<RATE>": rf"{NUMBER} ?(?:\S*/\w+|\w+ per \w+|\w*(?:ps|PS))",
+    "<RATE>": rf"{NUMBER} ?(?:(?:\w+ )?\S*/\w+|\w+ per \w+|\w*(?:ps|PS))",
     "<NUM>": rf"{NUMBER}(?:[x%]| ?[kKMGT]i?[Bb]?)?",
     "<PROGRESS>": r" *\d+%?",
     "<ADDR>": r"(?!0+\b)[0-9a-fA-F]{5,16}",

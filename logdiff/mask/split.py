@@ -32,6 +32,10 @@ class Excerpt(NamedTuple):
         text = b"".join([block.text for block in log.blocks()])
         return cls(log.name, text, range(1, log.line_count + 1), log.line_count, log.overdrawn)
 
+    @classmethod
+    def of(cls, lines: Lines) -> Excerpt:
+        return cls(lines.name, lines.text, lines.numbers, lines.total, lines.overdrawn)
+
 
 class Splitter(NamedTuple):
     """What a config says about reading one log."""
