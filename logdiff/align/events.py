@@ -7,6 +7,7 @@ import re
 from logdiff.mask.message import Layout, trait
 from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import LEVEL
+from logdiff.pcre import compiled
 
 CONTINUES = re.compile(
     r"[ \t]|[})\]]+[,;]?$|Caused by:|Suppressed:|\.\.\. \d+ |created by |[EN>] {3}|[\w.$/*()]+\(.*\)$|\S+:N: note: "
@@ -18,7 +19,7 @@ HEADING = (
 )
 _LEVEL_FIRST = re.compile(rf"\W{{0,3}}{LEVEL}\b")
 _HEADER_CHARACTERS = 51
-_OPENS = re.compile(r"(?:[:{\[]|:N\])$|\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b")
+_GRAVE = r"\b(?:ERROR|FATAL|CRITICAL|SEVERE)\b"
 _STEP_BORDERS = ("$ ", 'The command "', "##[error]")
 _TRACEBACK = "Traceback (most recent call last):"
 _EXCEPTION = re.compile(r"[\w.$]*(?:Error|Exception|Exit|Interrupt|Warning)\b")
@@ -54,7 +55,7 @@ def event_starts(table: Table) -> bytearray:
             )
         if not joins:
             starts[row], head = 1, text
-            takes_all = headed[row] and (mostly_headed or bool(_OPENS.search(text)))
+            takes_all = headed[row] and (mostly_headed or _opens(table.layout(row)))
             takes_dump = not takes_all and (text.endswith(":") or bool(_EXCEPTION.match(text)))
         previous = text
     return starts
@@ -69,6 +70,11 @@ def has_header(layout: Layout) -> bool:
 def is_heading(layout: Layout) -> bool:
     """Whether such a line starts a section: a step, a task or a group of tests."""
     return any(span.rule == "ci-heading" for span in layout.spans) or bool(re.search(HEADING, layout.text))
+
+
+@trait
+def _opens(layout: Layout) -> bool:
+    return layout.text.endswith((":", "{", "[", ":N]")) or compiled(_GRAVE).search(layout.text.encode()) is not None
 
 
 @trait

@@ -49,7 +49,10 @@ class Glance:
                 self.landmarks += (index for index, _ in _lines_with(HEADING, text, first))
                 self.landmarks += _around_pauses(carried, text, first)
             carried, offset = _line_at(text, len(text) - 1), offset + len(text)
-        self.has_secrets = bool(suspect_text) and redact(lines := b"".join(suspect_text)).text != lines
+        self._suspect_text = b"".join(suspect_text)
+
+    def has_secrets(self) -> bool:
+        return bool(self._suspect_text) and redact(self._suspect_text).text != self._suspect_text
 
     def __getstate__(self) -> dict[str, object]:
         """Another process needs to know only which ids there are."""

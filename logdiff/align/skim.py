@@ -53,7 +53,7 @@ def skim(logs: Sequence[Log], rules: Collection[str], view: View, imports: Seque
                 kept[done:start], done = b"\1" * (start - done), stop
     if kept.count(1) * 2 > len(kept):
         return None
-    has_secrets = any(glance.has_secrets for glance in glances)
+    has_secrets = any(glance.has_secrets() for glance in glances)
     wanted = [*_origins(first, kept), *_unsearched(first, others[-1], agreed[-1])]
     wanted += _suspects(first) if has_secrets else ()
     for other, runs in zip(others, agreed, strict=True):

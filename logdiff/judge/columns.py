@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import cache
 from operator import le, ne
 from typing import NamedTuple, TypeAlias
 
@@ -39,14 +40,15 @@ class _Cells(NamedTuple):
 @trait
 def header_columns(layout: Layout) -> Mapping[int, Column]:
     """The slots whose numbers stand before the message starts."""
-    return {slot: column for slot, span in enumerate(layout.values) if (column := _column(layout, span))}
+    early = ((slot, span) for slot, span in enumerate(layout.values) if span.start <= _HEADER_BYTES)
+    return {slot: column for slot, span in early if (column := _column(layout, span))}
 
 
 def _column(layout: Layout, span: Span) -> Column | None:
-    if span.start > _HEADER_BYTES or span.placeholder or span.kind not in ("plain", "date", "label"):
-        return None
     value = layout.shape[span.start : span.end]
-    if not _NUMBERS.fullmatch(value) or _PROSE.search(layout.shape, 0, span.start):
+    if span.placeholder or span.kind not in ("plain", "date", "label") or not _NUMBERS.fullmatch(value):
+        return None
+    if _PROSE.search(layout.shape, 0, span.start):
         return None
     before = layout.before(span)
     if len(before.split()) > _HEADER_WORDS or (_NAMED.search(before) and len(value) <= 8):
@@ -68,7 +70,7 @@ def noisy_columns(old: Table, new: Table, rules: Collection[Rule]) -> dict[Colum
     if not differing:
         return {}
     olds, news = _same_lines(masked_columns(old, differing), masked_columns(new, differing))
-    events = event_starts(old).count(1)
+    events = cache(lambda: event_starts(old).count(1))
     found = {}
     for column in differing:
         a, b = before[column].values, after[column].values
@@ -120,7 +122,9 @@ def _same_lines(old: Table, new: Table) -> tuple[list[int], list[int]]:
     return olds, news
 
 
-def _what_it_is(old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], events: int) -> Rule | None:
+def _what_it_is(
+    old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], events: Callable[[], int]
+) -> Rule | None:
     pairs = [(a[1:], b[1:]) if a[:1] == b[:1] and a[:1].isalpha() else (a, b) for a, b in pairs]
     before, after = zip(*pairs, strict=True)
     if sum(map(ne, before, after)) < _MOST * len(pairs):
@@ -136,7 +140,7 @@ def _what_it_is(old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], 
     set_off = _mostly(old, _is_set_off)
     # What stands before nearly every message of a log is a part of none.
     everywhere = (
-        len({layout.message for layout, _ in old.layouts}) >= _MANY_MESSAGES and len(old.values) >= _MOST * events
+        len({layout.message for layout, _ in old.layouts}) >= _MANY_MESSAGES and len(old.values) >= _MOST * events()
     )
     in_a_log_header, set_off = in_a_log_header or everywhere, set_off or everywhere
     recurs = len(set(before)) * 2 <= len(pairs)

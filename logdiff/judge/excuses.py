@@ -18,7 +18,7 @@ from logdiff.mask.rule import PLACEHOLDER
 from logdiff.mask.vocabulary import OUTCOME_WORD, is_http_status
 
 # A random token can hold the signs that elsewhere divide words, so there is a fine and a coarse way to cut a line.
-_CUTS = [re.compile(rf"((?:{PLACEHOLDER}|(?<=\d)\.(?=\d)|{character})+)") for character in (r"[^\W_]", r"[\w+*~.-]")]
+_CUTS = [re.compile(rf"((?:{character}++|{PLACEHOLDER}|(?<=\d)\.(?=\d))++)") for character in (r"[^\W_]", r"[\w+*~.-]")]
 _DRAWN = re.compile(r"<(?:TMP|ID)>")
 _MOST_PAIRS = 5000
 _LEAST_DEALT = 3  # lines; two that trade a value are more likely an outcome that moved

@@ -78,7 +78,8 @@ def _other_secrets(match: Match) -> Iterator[Difference]:
 
 def _errors_of_another_process(match: Match) -> Iterator[Difference]:
     """Any child may get any job, but the process that starts the log is no child."""
-    before, after = _in_first_process(match.old), _in_first_process(match.new)
+    before = _in_first_process(match.old)
+    after = _in_first_process(match.new) if before else {}
     traded = [row for row, first in before.items() if after.get(match.old.partner[row], first) != first]
     if traded and len(traded) * 2 < len(before) and not match.old.threads.shuffled:
         for row, alarm in severity.alarms(match.old.table, traded).items():

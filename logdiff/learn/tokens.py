@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 
 from logdiff.config import Config
-from logdiff.mask.message import Field, Layout, Span, decode
+from logdiff.mask.message import Field, Layout, Span, decode, trait
 from logdiff.mask.randomness import is_unspeakable, looks_random
 from logdiff.mask.table import Group, Revision, Table
 
@@ -50,7 +50,7 @@ class Tokens:
         layout = group.layout
         if layout.message in self._shared or layout.is_silent:
             return group
-        for token in list(self._candidates(layout))[:_TRIES]:
+        for token in islice(self._candidates(layout), _TRIES):
             others = [span for span in layout.spans if span.rule and not span.overlaps([token])]
             whole = Layout.of(layout.shape, [*others, token], self._forms.of)
             fields = (Field(whole.message, slot) for slot, span in enumerate(whole.values) if span == token)
@@ -61,7 +61,7 @@ class Tokens:
     def _candidates(self, layout: Layout) -> Iterator[Span]:
         places = dict.fromkeys(found.span() for pattern in _TOKENS for found in pattern.finditer(layout.shape))
         for token in (Span(*place) for place in places if place[1] - place[0] in self._lengths):
-            inside = [span for span in layout.spans if span.overlaps([token])]
+            inside = [span for span in layout.spans if span.start < token.end and token.start < span.end]
             is_whole = any(span.start <= token.start and token.end <= span.end for span in inside)
             is_free = all(span.placeholder in ("", _ID) and span.kind != "kept" for span in inside)
             if is_free and not is_whole and _is_no_name(layout, token):
@@ -83,12 +83,18 @@ class Tokens:
 def _samples(table: Table) -> Iterator[tuple[tuple[Field, int], Span]]:
     for message, groups in table.messages.items():
         for layout in (group.layout for group in (*groups[:1], *groups[1:][-1:])):
-            for slot, span in enumerate(layout.values):
-                length = span.end - span.start
-                is_an_id = span.placeholder == _ID and span.kind == "object"
-                is_a_token = span.kind == "plain" and length >= _SHORTEST and looks_random(_text(layout, span))
-                if is_an_id or is_a_token:
-                    yield (Field(message, slot), length), span
+            for slot, span in _drawn_values(layout):
+                yield (Field(message, slot), span.end - span.start), span
+
+
+@trait
+def _drawn_values(layout: Layout) -> list[tuple[int, Span]]:
+    def is_drawn(span: Span) -> bool:
+        if span.kind == "plain":
+            return span.end - span.start >= _SHORTEST and looks_random(_text(layout, span))
+        return span.placeholder == _ID and span.kind == "object"
+
+    return [(slot, span) for slot, span in enumerate(layout.values) if is_drawn(span)]
 
 
 def _are_uuids(values: set[bytes]) -> bool:
