@@ -1,83 +1,53 @@
-"""Find the ids, ports and amounts that a rule masked, and that two runs show to be fixed."""
+"""Find the ids, ports, amounts and times that a rule masked, and that two runs show to be data."""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from functools import partial
-from itertools import chain
-from operator import ne
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from logdiff.mask import golden
 from logdiff.mask.masking import AMOUNTS
-from logdiff.mask.message import Field, Span
+from logdiff.mask.message import Field, Layout, Span, decode
+from logdiff.mask.moments import NEAR, moment
 from logdiff.mask.table import Group, Revision, Table
 
-_PORTS, _SERVERS = "ephemeral-port", "the ports of servers"
 _OF_A_SERVER = re.compile(r"(?i)://[^/ ]*:$|listen")
 _SAMPLE = 100
 _LAYOUTS = 4
 _MOST, _NEARLY_ALL = 0.6, 0.8
 _PRECISE_DIGITS = 3
 _LEAST_EQUAL = 4
+_HOUR = 3600
 
-Values: TypeAlias = Sequence[Sequence[bytes]]  # of one field, in the old log and in the new
 
+class _Masked(NamedTuple):
+    """A field that both logs have, with its first values in each."""
 
-class _Amounts(NamedTuple):
-    name: Hashable
+    field: Field
+    layout: Layout
+    span: Span
+    old: list[bytes]
+    new: list[bytes]
 
 
 def fixed_fields(old: Table, new: Table) -> set[Field]:
-    """Fields whose masked values the two runs mostly share. Chance did not make those, so the rest count too.
-
-    A field is weighed alone, with those of the same name, and with all that its rule found.
-    """
-    pools: dict[Hashable, list[Field]] = defaultdict(list)
-    values: dict[Field, Values] = {}
-    for message in old.messages.keys() & new.messages.keys():
-        layouts = [group.layout for table in (old, new) for group in table.messages[message][:_LAYOUTS]]
-        for slot, spans in enumerate(zip(*(layout.values for layout in layouts), strict=True)):
-            if span := next((span for span in spans if span.may_be_fixed), None):
-                field = Field(message, slot)
-                values[field] = [table.values_of(field, _SAMPLE) for table in (old, new)]
-                for key in _pools_of(field, span):
-                    pools[key].append(field)
-                if span.rule == _PORTS and _OF_A_SERVER.search(layouts[0].before(spans[0])):
-                    pools[_SERVERS].append(field)
-    found: set[Field] = set()
-    for pool, fields in pools.items():
-        if (_are_simulated if isinstance(pool, _Amounts) else partial(_are_shared, pool))([values[f] for f in fields]):
-            found.update(field for field in fields if ne(*map(set, values[field])))
-    return found
-
-
-def _pools_of(field: Field, span: Span) -> list[Hashable]:
-    name = span.rule, *field.message.pieces[field.slot].split()[-1:]
-    if span.kind in AMOUNTS:
-        return [_Amounts(name)]
-    # Temporary names are known by their looks alone, so a fixed one says nothing of those in other places.
-    return [field, name] if span.placeholder == "<TMP>" else [field, name, span.rule]
-
-
-def _are_shared(pool: Hashable, fields: Sequence[Values]) -> bool:
-    before, after = (set(chain.from_iterable(side)) for side in zip(*fields, strict=True))
-    least = len(before) / 2 if isinstance(pool, Field) else max(2, _MOST * len(before))
-    return len(before & after) >= least or (pool in (_PORTS, _SERVERS) and _are_round(before - after, after - before))
-
-
-def _are_simulated(fields: Sequence[Values]) -> bool:
-    """A stopwatch does not show the same on line after line, unless it is too coarse to show much at all."""
-    pairs = {pair for olds, news in fields for pair in zip(olds, news, strict=False)}
-    precise = [old == new for old, new in pairs if len(re.sub(rb"^[0.]+|\D", b"", old)) >= _PRECISE_DIGITS]
-    return sum(precise) >= max(_LEAST_EQUAL, _NEARLY_ALL * len(precise))
-
-
-def _are_round(lost: set[bytes], gained: set[bytes]) -> bool:
-    """For the only port, or server's port, that differs. A system seldom hands out a multiple of ten both times."""
-    return len(lost) == len(gained) == 1 and all(port.endswith(b"0") for port in lost | gained)
+    """Chance did not make the values of these fields, so those that differ count."""
+    masked = list(_masked_fields(old, new))
+    ids = [each for each in masked if each.span.kind in ("object", "random")]
+    ports = [each for each in ids if each.span.rule == "ephemeral-port"]
+    servers = [each for each in ports if _OF_A_SERVER.search(each.layout.before(each.span))]
+    amounts = [each for each in masked if each.span.kind in AMOUNTS]
+    pools = [
+        *([each] for each in ids if _shared([each]) * 2 >= len(set(each.old))),
+        *filter(_are_mostly_shared, [*_by_name(ids), *_by_rule(ids), servers]),
+        *filter(_are_round, [ports, servers]),
+        *filter(_are_simulated, _by_name(amounts)),
+        _shifted_by_hours([each for each in masked if each.span.kind == "time"]),
+    ]
+    fields = {each.field for pool in pools for each in pool}
+    return {field for field in fields if set(old.values_of(field)) != set(new.values_of(field))}
 
 
 def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
@@ -87,3 +57,69 @@ def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
                 yield slot, span.kept("kept")
 
     return table.revised(study) if fields else table
+
+
+def _masked_fields(old: Table, new: Table) -> Iterator[_Masked]:
+    """A time in a log that has a clock is judged by that clock."""
+    for message in old.messages.keys() & new.messages.keys():
+        found = {}
+        for layout in (group.layout for table in (new, old) for group in table.messages[message][:_LAYOUTS]):
+            for slot, span in enumerate(layout.values):
+                if span.may_be_fixed or (span.kind == "time" and span.placeholder and not old.clocked):
+                    found[Field(message, slot)] = layout, span
+        for field, (layout, span) in found.items():
+            yield _Masked(field, layout, span, old.values_of(field, _SAMPLE), new.values_of(field, _SAMPLE))
+
+
+def _by_name(fields: Sequence[_Masked]) -> list[list[_Masked]]:
+    pools: dict[Hashable, list[_Masked]] = defaultdict(list)
+    for each in fields:
+        pools[each.span.rule, *each.field.message.pieces[each.field.slot].split()[-1:]].append(each)
+    return list(pools.values())
+
+
+def _by_rule(fields: Sequence[_Masked]) -> list[list[_Masked]]:
+    """Temporary names are known by their looks alone, so a fixed one says nothing of those in other places."""
+    rules = {each.span.rule for each in fields if each.span.placeholder != "<TMP>"}
+    return [[each for each in fields if each.span.rule == rule] for rule in rules]
+
+
+def _values(pool: Sequence[_Masked]) -> tuple[set[bytes], set[bytes]]:
+    return {value for each in pool for value in each.old}, {value for each in pool for value in each.new}
+
+
+def _shared(pool: Sequence[_Masked]) -> int:
+    return len(set.intersection(*_values(pool)))
+
+
+def _are_mostly_shared(pool: Sequence[_Masked]) -> bool:
+    return _shared(pool) >= max(2, _MOST * len(_values(pool)[0]))
+
+
+def _are_round(ports: Sequence[_Masked]) -> bool:
+    """For the only port that differs. A system seldom hands out a multiple of ten both times."""
+    before, after = _values(ports)
+    return len(before - after) == len(after - before) == 1 and all(port.endswith(b"0") for port in before ^ after)
+
+
+def _are_simulated(amounts: Sequence[_Masked]) -> bool:
+    """A stopwatch does not show the same on line after line, unless it is too coarse to show much at all."""
+    pairs = {pair for each in amounts for pair in zip(each.old, each.new, strict=False)}
+    precise = [old == new for old, new in pairs if len(re.sub(rb"^[0.]+|\D", b"", old)) >= _PRECISE_DIGITS]
+    return sum(precise) >= max(_LEAST_EQUAL, _NEARLY_ALL * len(precise))
+
+
+def _shifted_by_hours(times: Sequence[_Masked]) -> list[_Masked]:
+    """Those that moved by whole hours, as with another zone, while the run's own times moved otherwise."""
+    moves = list(map(_moves, times))
+    of_the_run = next((move for each in moves for move in each if move % 60), None)
+    return [
+        field
+        for field, each in zip(times, moves, strict=True)
+        if each and of_the_run and all(move % _HOUR == 0 and abs(move - of_the_run) > NEAR for move in each)
+    ]
+
+
+def _moves(times: _Masked) -> set[float]:
+    before, after = (map(moment, map(decode, values)) for values in (times.old, times.new))
+    return {new.since(old) for old, new in zip(before, after, strict=False) if old and new} - {0}

@@ -1,4 +1,4 @@
-"""Judge pairs of lines that differ, value by value where they are one message and word by word where they are not."""
+"""Judge pairs of lines that differ: value by value, where they are one message."""
 
 from __future__ import annotations
 
@@ -9,21 +9,18 @@ from functools import partial
 from itertools import repeat
 
 from logdiff.config import Config
-from logdiff.judge import fields, words
-from logdiff.judge.keys import fits, pieces_of
-from logdiff.judge.lessons import VARIES, Lessons
+from logdiff.judge import fields
+from logdiff.judge.lessons import Lessons
+from logdiff.judge.rewording import SHUFFLED_WORDS, Rewording, topic_after
 from logdiff.judge.values import Tolerances, Value, judge_values
-from logdiff.judge.verdict import CLEAR, Difference, Ruling, Verdict
+from logdiff.judge.verdict import Difference, Ruling, Verdict
 from logdiff.mask import golden
 from logdiff.mask.masking import TIMES
 from logdiff.mask.message import Field, Message, Span, decode
-from logdiff.mask.randomness import differ_by_chance
 from logdiff.mask.structure import split_items
 from logdiff.mask.table import Rows, Table, gathered
-from logdiff.mask.vocabulary import OUTCOME_WORD
 from logdiff.report import Edit
 
-_SHUFFLED_WORDS = 3
 _COARSE = re.compile(r"0\.0*\d\d?")  # rounding hides a little jitter in so few digits
 
 
@@ -32,6 +29,7 @@ class LineJudge:
         self.old, self.new = old, new
         self.lessons = lessons
         self.forms = config.splitter().forms
+        self._rewording = Rewording(old, new, self.forms, lessons)
         self.tolerances = Tolerances(config)
         self.used_evidence = False  # from other lines of a field
         self._dealt: dict[Field, set[str]] = {}
@@ -58,7 +56,7 @@ class LineJudge:
                 by_message.setdefault(message, []).extend(pairs)
             else:
                 for pair in pairs:
-                    verdicts[pair] = self._reworded(olds[pair], news[pair])
+                    verdicts[pair] = self._rewording.verdict(olds[pair], news[pair])
         rows = {m: (list(map(olds.__getitem__, p)), list(map(news.__getitem__, p))) for m, p in by_message.items()}
         for message, found in self._by_fields(rows, racy):
             for index, verdict in found:
@@ -76,7 +74,7 @@ class LineJudge:
         """Pairs that have the same values in another message, so that one speaks for all of its layout."""
         groups = zip(map(self.old.group_of.__getitem__, olds), map(self.new.group_of.__getitem__, news), strict=True)
         for pairs in gathered(groups, range(len(olds))).values():
-            if verdict := self._reworded(olds[pairs[0]], news[pairs[0]]):
+            if verdict := self._rewording.verdict(olds[pairs[0]], news[pairs[0]]):
                 yield Difference(verdict, list(map(olds.__getitem__, pairs)), list(map(news.__getitem__, pairs)))
 
     def _by_fields(
@@ -116,7 +114,7 @@ class LineJudge:
 
     def _verdict(self, doubtful: Sequence[Field], old: int, new: int) -> Verdict | None:
         rulings = {field: ruling for field in doubtful if (ruling := self._ruling(field, old, new))}
-        if not rulings or (len(rulings) > 1 and self._same_form(old, new)):
+        if not rulings or (len(rulings) > 1 and self._rewording.same_form(old, new)):
             return None
         clear = {field: ruling for field, ruling in rulings.items() if not ruling.likely_noise} or rulings
         values = sorted((self._values(field, old, new) for field in clear), key=lambda pair: pair[0].span)
@@ -127,7 +125,7 @@ class LineJudge:
         revealed = (_revealing([a for a, _ in values]), _revealing([b for _, b in values])) if masked else None
         edits = tuple(Edit(a.text.strip(), b.text.strip()) for a, b in values)
         before = values[0][0].table.layout(old).before(values[0][0].span)
-        topic = str(doubtful[0].message) if ruling.likely_noise else _topic(before)
+        topic = str(doubtful[0].message) if ruling.likely_noise else topic_after(before)
         return Verdict("changed", ruling, edits, topic, revealed=revealed)
 
     def _values(self, field: Field, old: int, new: int) -> tuple[Value, Value]:
@@ -166,66 +164,13 @@ class LineJudge:
         self.used_evidence = True
         return fields.holds_measurements(self.old, field) or fields.holds_measurements(self.new, field)
 
-    def _same_form(self, old: int, new: int) -> bool:
-        before, after = self.old.text(old), self.new.text(new)
-        return before != after and self.forms.of_line(before) == self.forms.of_line(after)
-
-    def _reworded(self, old: int, new: int) -> Verdict | None:
-        if (
-            self._same_form(old, new)
-            or self._fits(self.old, old, self.new, new)
-            or self._fits(self.new, new, self.old, old)
-        ):
-            return None
-        before, after = self.old.text(old), self.new.text(new)
-        if self.lessons.fields:
-            before, after = self._with_varying_alike(old, new)
-        found = words.differences(before, after)
-        edits = tuple(Edit(before[a:b], after[c:d]) for a, b, c, d in found)
-        if not edits and self.lessons.fields:
-            return None
-        if self.lessons.runs < 2 and (why := _likely_noise(before, after)):
-            return Verdict("changed", Ruling(True, why), edits, "")
-        return Verdict("changed", CLEAR, edits, _topic(before[: found[0].old_start]) if found else "")
-
-    def _with_varying_alike(self, old: int, new: int) -> tuple[str, str]:
-        """Reruns mask nothing in a new message. What they mask in the old one is no edit, if the new has its like."""
-        layout = self.old.layout(old)
-        varying = {slot: span for slot, span in enumerate(layout.values) if span.rule == VARIES}
-        before, after = self.old.text(old), self.new.text(new)
-        variations = [self.lessons.fields[Field(layout.message, slot)] for slot in varying]
-        for a, b, c, d in reversed(words.differences(before, after) if varying else ()):
-            if before[a:b] == "<VAR>" and any(variation.allows(after[c:d]) for variation in variations):
-                after = after[:c] + before[a:b] + after[d:]
-        if all("<VAR>" not in before[a:b] + after[c:d] for a, b, c, d in words.differences(before, after)):
-            return before, after
-        return _unmasked(self.old, old), _unmasked(self.new, new)
-
-    def _fits(self, table: Table, row: int, other: Table, other_row: int) -> bool:
-        """A rule that goes by looks misses a random name now and then, and rules differ between releases."""
-        masked = [span for span in table.layout(row).values if span.placeholder]
-        if not table.lines.golden and not any(span.placeholder in ("<TMP>", "<ID>") for span in masked):
-            return False
-        pieces = [
-            piece
-            if isinstance(piece, str) or table.lines.golden or piece.placeholder in ("<TMP>", "<ID>")
-            else piece.placeholder
-            for piece in pieces_of(table, row)
-        ]
-        return fits(golden.pattern_of(pieces), other, other_row)
-
     def _are_shuffled(self, before: Sequence[str], after: Sequence[str]) -> bool:
         return (
             self.lessons.runs < 2
-            and len(before) >= _SHUFFLED_WORDS
+            and len(before) >= SHUFFLED_WORDS
             and sorted(before) == sorted(after)
             and len(set(before)) == len(before)
         )
-
-
-def _topic(before: str) -> str:
-    """The word before an edit, whatever number it holds."""
-    return re.sub(r"\d+", "0", "".join(before[-40:].split()[-1:]))
 
 
 def _revealing(values: Sequence[Value]) -> str:
@@ -233,26 +178,3 @@ def _revealing(values: Sequence[Value]) -> str:
     table, row = values[0][:2]
     layout = table.layout(row)
     return table.text(row, layout.with_values({layout.values.index(value.span): value.span.kept() for value in values}))
-
-
-def _unmasked(table: Table, row: int) -> str:
-    """The normalized line with the values that vary among reruns."""
-    layout = table.layout(row)
-    return table.text(row, layout.with_values({n: s.kept() for n, s in enumerate(layout.values) if s.rule == VARIES}))
-
-
-def _likely_noise(before: str, after: str) -> str:
-    a, b = (re.findall(r"[\w+/=.*~-]+", text) for text in (before, after))
-    lost, gained = list((Counter(a) - Counter(b)).elements()), list((Counter(b) - Counter(a)).elements())
-    if not lost and not gained:
-        return "its words are shuffled" if sum(map(str.__ne__, a, b)) >= _SHUFFLED_WORDS else ""
-    if len(lost) != len(gained) or OUTCOME_WORD.findall(before) != OUTCOME_WORD.findall(after):
-        return ""
-    return fields.RANDOM if all(map(_differ_by_chance, lost, gained)) else ""
-
-
-def _differ_by_chance(old: str, new: str) -> bool:
-    """Whether two words differ only in parts that look random on both sides."""
-    a, b = re.split(r"[/=.]", old), re.split(r"[/=.]", new)
-    parts = [pair for pair in zip(a, b, strict=True) if pair[0] != pair[1]] if len(a) == len(b) else [(old, new)]
-    return all(differ_by_chance(*pair) for pair in parts)

@@ -16,7 +16,7 @@ NEAR = 120  # seconds within which a time counts as following the clock
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _EPOCH_DAY = date(1970, 1, 1).toordinal()
 _EPOCH = r"(\d{10})(?:\.(\d+)|(\d{3})(?:\d{3}){0,2})?|\d\.\d+[eE]\+?0?9"
-_YEAR_FIRST = r"(?=\d{4}[-/.年,]|\d{8})(?P<year>\d{4})(?:[-/.年]|, |)(?P<month>\d\d?)(?:[-/.月]|, |)(?P<day>\d\d?)"
+_YEAR_FIRST = r"(?=\d{4}[-/.:年,]|\d{8})(?P<year>\d{4})(?:[-/.:年]|, |)(?P<month>\d\d?)(?:[-/.:月]|, |)(?P<day>\d\d?)"
 _DAY_FIRST = r"(?P<day>\d\d?)[ /-](?P<month>[A-Z][a-z]{2})[a-z]*(?:[ /-](?P<year>\d{4}))?"
 _MONTH_FIRST = r"(?P<month>[A-Z][a-z]{2})[a-z]* +(?P<day>\d\d?)(?:,? (?P<year>\d{4}))?\b"
 _CLOCK = r"(\d\d?):(\d\d)(?::(\d\d)(?:[.,:](\d+))?)?(?: ?([AaPp])[Mm])?"

@@ -198,3 +198,23 @@ def test_a_fixed_name_in_a_temporary_folder_does_not_make_a_drawn_one_count():
 
 def test_a_date_and_time_in_fourteen_digits_is_no_thread():
     assert not _changes('file "a.vhd" "20270104181623.726"\n', 'file "a.vhd" "20270104181709.856"\n')
+
+
+def test_a_time_that_moves_by_whole_hours_while_the_run_does_not_is_data():
+    def run(modified, taken):
+        return f"file modified: 2027:01:04 {modified}\nphoto taken: 2026:08:11 {taken}\n"
+
+    assert verdict(run("19:02:22", "10:21:07"), run("19:03:07", "11:21:07")) == "clear"
+    assert verdict(run("19:02:22", "10:21:07"), run("20:02:25", "11:21:07")) == "noise"
+
+
+@pytest.mark.parametrize("times", [("7:02:15 PM", "7:03:39 PM"), ("19:02:15", "19:03:39")])
+def test_a_time_of_day_after_a_verb_is_no_planned_wait(times):
+    assert verdict(*(f"module billing {time}\n" for time in times)) == "noise"
+
+
+@pytest.mark.parametrize("length", [10, 400])
+def test_a_fixed_id_counts_however_far_down_its_field(length):
+    ids = [uuid.UUID(int=random.Random(n).getrandbits(128), version=4) for n in range(length + 1)]
+    old, new = lines("loaded account {}", *ids[:-1]), lines("loaded account {}", *ids[:-2], ids[-1])
+    assert _changes(old, new) == [([length], False)]

@@ -96,14 +96,14 @@ def _duration(site: Site) -> Kind | bool:
 
 
 def _stopwatch(site: Site) -> Kind | bool:
-    if re.fullmatch(r"[\W\d]*", site.before) and site.value.count(":") == 2:
+    if (re.fullmatch(r"[\W\d]*", site.before) and site.value.count(":") == 2) or site.precedes(r" ?[AaPp][Mm]\b"):
         return False  # a clock
     if site.follows(r"(?:\ds \(|\d ?[-+])") or (site.before.endswith("[") and len(site.value) <= 5):
         return False  # a part of a duration, of a zone or of a slice
     stance = _stance(site)
     named = stance != "amount" or site.follows(r"(?i)duration\W+")
-    of_a_day = site.value.count(":") == 2 and site.follows(r"(?i)(?:\btime|\bat|\beta|after)\W+|[(\[]")
-    by_form = re.fullmatch(r"0:00:00(?:\.0+)?|0+:00\.0+", site.value) and not site.precedes(r" ?[AaPp][Mm]")
+    of_a_day = site.value.count(":") == 2 and site.follows(r"(?i)(?:\btime|\bat|\beta|after)\W+|[(\[]|ing ")
+    by_form = re.fullmatch(r"0:00:00(?:\.0+)?|0+:00\.0+", site.value)
     return stance if (named and not of_a_day and (stance == "measured" or len(site.value) > 5)) or by_form else False
 
 
@@ -146,7 +146,7 @@ RULES = in_group(
         rf"{NUMBER_START}{NUMBER}(?: ?(?:[kKMG] |(?<= )[a-z]{{3,16}}(?<!s) )?[A-Za-z()]{{1,16}}"
         r"(?:/(?:s|sec|second|min|ms)| per (?:second|sec))"
         r"| ?(?:[mnu]|µ)?s/(?:it|op|step|batch|iter|epoch|sample)"
-        r"|[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss])))\b(?!=)",
+        r"| /sec|[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss])))\b(?!=)",
         "<RATE>",
         decide=_rate,
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",

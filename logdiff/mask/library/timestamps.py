@@ -55,14 +55,15 @@ RULES = in_group(
     ),
     Rule(
         "iso-timestamp",
-        rf"\d{{4}}[-/.]\d\d[-/.]\d\d(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ -]\d\d[-._]\d\d[-._]\d\d(?:[._]\d{{3,9}})?"
-        rf"|[T_]\d{{6}}(?:\.\d+)?|[T ]\d\d:\d\d){ZONE}",
+        rf"\d{{4}}[-/.:]\d\d[-/.:]\d\d(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ /-]\d\d[-._]\d\d[-._]\d\d(?:[._]\d{{3,9}})?"
+        rf"|[T_]\d{{6}}(?:\.\d+)?|[T ]\d\d:\d\d|T\d\d[-._]\d\d){ZONE}",
         "<TIMESTAMP>",
         decide=_clock_or_time,
         why="A date with the year first, and a time.",
         examples={
             "2026-06-14 18:36:30,120 GET /": "<TIMESTAMP> GET /",
             "at=2026-06-14T18:36:30.5+02:00": "at=<TIMESTAMP>",
+            "wrote out/2026-06-14/18-36-30/job-2026-06-14T18.36": "wrote out/<TIMESTAMP>/job-<TIMESTAMP>",
         },
         near_misses=["licence expires 2030-01-01", "licence expires 2030-01-01T00:00:00Z"],
     ),
