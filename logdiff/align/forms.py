@@ -23,7 +23,7 @@ _CLOCKS = {
 }
 CLOCK = "|".join(_CLOCKS.values())
 
-_LINE = r"\.(?:cc?|cpp|h|go|py|rs|java|[jt]s|rb):\K(?!(?:443|80|2[125]|53)(?![\d\]]))\d{1,3}(?![\w:.-])"
+_LINE = r"\.(?:cc?|cpp|h|go|py|rs|java|[jt]s|rb):\K(?!(?:443|80|2[125]|53|0)(?![\d\]]))\d{1,3}(?![\w:.-])"
 _MILLISECONDS = r"\d{1,3}\.\d+ms(?![\w=/-])"
 _SHORT_TIME = rf"(?:{_MILLISECONDS}|[01]\.\d+s(?![\w=/-]))"  # too short for a note on a slower step
 _HEX = "[0-9a-f]"

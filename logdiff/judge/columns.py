@@ -20,14 +20,16 @@ Column: TypeAlias = tuple[str, str]  # the signs before a value, and the one aft
 
 _HEADER_BYTES = 160
 _HEADER_WORDS = 8
-_NUMBERS = re.compile(rb"(?:0+[dhm_])*[0.:,]+[a-z]{0,2}|[a-uA-U]0{3,}")
+_NUMBERS = re.compile(rb"(?:0+[dhm_])*[0.:,]+[a-z]{0,2}|(?![vV])[A-Za-z]{1,3}0{3,}|[0a-f]{4,}|[0A-F]{4,}")
+_HEXADECIMAL = re.compile(rb"(?i)^[0a-f]*0[a-f][0a-f]*$")
 _PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
 _NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
 _LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|{SHORT_LEVEL})\b| [VDIWEF] ")
-_DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d")
+_DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d|20\d\d[-/.]\d{3}")
+_OF_A_CLOCK = re.compile(rb"[:a-z]|\.\d{3}|\.\d+\.")
 _EPOCH_DIGITS = 10
 _MOST = 0.6
-_MANY_MESSAGES = 6
+_FEW_MESSAGES, _MANY_MESSAGES = 3, 6
 
 
 class _Cells(NamedTuple):
@@ -53,7 +55,8 @@ def _column(layout: Layout, span: Span) -> Column | None:
     before = layout.before(span)
     if len(before.split()) > _HEADER_WORDS or (_NAMED.search(before) and len(value) <= 8):
         return None
-    signs = re.sub(r"(?<=[\[( ]) ", "", re.sub(r"<[A-Z]+>|[\w.$/-]+", "", re.sub("  +", " ", before.lstrip())))
+    unpadded = re.sub(r"(?<=[\[(/ ]) +", "", before.lstrip())
+    signs = re.sub(r"<[A-Z]+>|[\w.$/-]+", "", unpadded)
     marks = "_" * before.endswith(("_", "-")) + "0" * (len(value) >= _EPOCH_DIGITS and value.isdigit())
     return signs + marks, decode(layout.shape[span.end : span.end + 1])
 
@@ -71,16 +74,23 @@ def noisy_columns(old: Table, new: Table, rules: Collection[Rule]) -> dict[Colum
         return {}
     olds, news = _same_lines(masked_columns(old, differing), masked_columns(new, differing))
     events = cache(lambda: event_starts(old).count(1))
-    found = {}
-    for column in differing:
-        a, b = before[column].values, after[column].values
-        pairs = [(a[i], b[j]) for i, j in zip(olds, news, strict=True) if i in a and j in b]
-        if len(pairs) >= 2 and (rule := _what_it_is(before[column], after[column], pairs, events)) in rules:
-            found[column] = rule
+    found: dict[Column, Rule] = {}
+
+    def find(has_a_clock: bool) -> None:
+        for column in differing.keys() - found.keys():
+            a, b = before[column].values, after[column].values
+            pairs = [(a[i], b[j]) for i, j in zip(olds, news, strict=True) if i in a and j in b]
+            rule = _what_it_is(before[column], after[column], pairs, events, has_a_clock) if len(pairs) >= 2 else None
+            if rule and rule in rules:
+                found[column] = rule
+
+    find(False)
     for column in differing.keys() - found.keys():
         if HEADER_CLOCK in rules and _is_date_of_a_clock(before[column], after[column], found):
             found[column] = HEADER_CLOCK
-    return {column: rule for column, rule in found.items() if rule}
+    if HEADER_CLOCK in found.values():  # which shows that the columns beside it are of a header too
+        find(True)
+    return found
 
 
 def masked_columns(table: Table, columns: Mapping[Column, Rule]) -> Table:
@@ -99,7 +109,19 @@ def _cells(table: Table) -> dict[Column, _Cells]:
             span = group.layout.values[slot]
             found[column].values.update(zip(group.rows, group.column(span), strict=True))
             found[column].layouts.append((group.layout, span))
-    return {column: cells for column, cells in found.items() if _is_shared(cells)}
+    return {column: _in_digits(cells) for column, cells in found.items() if _is_shared(cells)}
+
+
+def _in_digits(cells: _Cells) -> _Cells:
+    """Without the letters that every value starts with, and in decimal if all are hexadecimal and of one length."""
+    shapes = {layout.shape[span.start : span.end] for layout, span in cells.layouts}
+    letters = {shape[: shape.index(b"0")] for shape in shapes}
+    if len(letters) == 1 and not any(map(_HEXADECIMAL.search, shapes)):
+        skip = len(letters.pop())
+        return cells._replace(values={row: value[skip:] for row, value in cells.values.items()}) if skip else cells
+    if len(set(map(len, shapes))) == 1 and all(re.fullmatch(rb"(?i)[0a-f]+", shape) for shape in shapes):
+        return cells._replace(values={row: b"%d" % int(value, 16) for row, value in cells.values.items()})
+    return cells
 
 
 def _is_shared(cells: _Cells) -> bool:
@@ -123,40 +145,58 @@ def _same_lines(old: Table, new: Table) -> tuple[list[int], list[int]]:
 
 
 def _what_it_is(
-    old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], events: Callable[[], int]
+    old: _Cells, new: _Cells, pairs: Sequence[tuple[bytes, bytes]], events: Callable[[], int], has_a_clock: bool
 ) -> Rule | None:
-    pairs = [(a[1:], b[1:]) if a[:1] == b[:1] and a[:1].isalpha() else (a, b) for a, b in pairs]
     before, after = zip(*pairs, strict=True)
+    distinct = {*before, *after}
     if sum(map(ne, before, after)) < _MOST * len(pairs):
         return None  # equal on many lines, so it is data, as simulated time is
-    distinct = {*before, *after}
-    if (all(value.endswith(b"0") for value in distinct) and len(distinct) > 2) or all(
-        is_http_status(decode(v)) for v in distinct
-    ):
+    are_round = len(distinct) > 2 and all(value.isdigit() and value.endswith(b"0") for value in distinct)
+    if are_round or all(is_http_status(decode(value)) for value in distinct):
         return None
-    in_a_log_header = _mostly(
-        old, lambda layout, span: _LEVEL.search(layout.text[:_HEADER_BYTES]) or "<TIMESTAMP>" in layout.text
-    )
-    set_off = _mostly(old, _is_set_off)
+    in_a_log_header = has_a_clock or _mostly(old, _has_a_level_or_a_time)
     # What stands before nearly every message of a log is a part of none.
-    everywhere = (
-        len({layout.message for layout, _ in old.layouts}) >= _MANY_MESSAGES and len(old.values) >= _MOST * events()
-    )
-    in_a_log_header, set_off = in_a_log_header or everywhere, set_off or everywhere
+    everywhere = _stands_before_any_message(old, before) and len(old.values) >= _MOST * events()
+    set_off = everywhere or _mostly(old, _is_set_off)
     recurs = len(set(before)) * 2 <= len(pairs)
     like_a_time = all(len(value) >= 6 or not value.isdigit() for value in distinct)
     if _rises(old) and _rises(new) and not (recurs and _maps_one_to_one(pairs) and not like_a_time):
-        return HEADER_CLOCK if (in_a_log_header and set_off) or like_a_time else None
+        is_an_uptime = everywhere and _mostly(old, _is_in_brackets) and not _shifted_alike(pairs)
+        is_a_clock = (in_a_log_header and set_off) or is_an_uptime or (like_a_time and _is_no_listing(before, after))
+        return HEADER_CLOCK if is_a_clock else None
     if any(not value.isdigit() and b":" not in value for value in distinct):
         return None  # a version or an amount
     if everywhere and like_a_time and not recurs and _shifted_alike(pairs):
         return HEADER_CLOCK  # of a log that is not in the order of time
     if len(set(before)) == 1 or len(set(after)) == 1:
         is_pid = all(3 <= len(value) <= (10 if everywhere else 7) and not value.endswith(b"00") for value in distinct)
-        return HEADER_LABEL if is_pid and set_off and in_a_log_header and len(distinct) == 2 else None
+        return HEADER_LABEL if is_pid and set_off and (in_a_log_header or everywhere) and len(distinct) == 2 else None
     redealt = recurs and set(before).isdisjoint(after) and min(map(len, distinct)) >= 3
-    is_label = (_maps_one_to_one(pairs) or redealt) and (recurs or (set_off and in_a_log_header))
-    return HEADER_LABEL if is_label and (set_off or in_a_log_header) else None
+    # Values that never recur map one to one whatever they are, so only their place can speak for them.
+    is_placed = (set_off or in_a_log_header) if recurs else (in_a_log_header and _mostly(old, _is_set_off))
+    return HEADER_LABEL if (_maps_one_to_one(pairs) or redealt) and is_placed else None
+
+
+def _is_no_listing(before: Sequence[bytes], after: Sequence[bytes]) -> bool:
+    """Sizes and prices can be sorted too. A clock has the form of one, or shows that one run came after the other."""
+    olds, news = list(map(_as_time, before)), list(map(_as_time, after))
+    return all(map(_OF_A_CLOCK.search, before)) or max(olds) < min(news) or max(news) < min(olds)
+
+
+def _has_a_level_or_a_time(layout: Layout, span: Span) -> bool:
+    return bool(_LEVEL.search(layout.text[:_HEADER_BYTES])) or "<TIMESTAMP>" in layout.text
+
+
+def _is_in_brackets(layout: Layout, span: Span) -> bool:
+    return bool(re.fullmatch(rb"[(\[] *", layout.shape[: span.start]))
+
+
+def _stands_before_any_message(cells: _Cells, values: Sequence[bytes]) -> bool:
+    """A few messages are enough for a constant that is followed by a different word in each, or for a bracket."""
+    messages = len({layout.message for layout, _ in cells.layouts})
+    words = {word for layout, span in cells.layouts for word in layout.shape[span.end :].split()[:1]}
+    is_no_count = len(set(values)) == 1 and len(words) >= _FEW_MESSAGES and _mostly(cells, lambda _, span: span.start)
+    return messages >= (_FEW_MESSAGES if is_no_count or _mostly(cells, _is_in_brackets) else _MANY_MESSAGES)
 
 
 def _mostly(cells: _Cells, test: Callable[[Layout, Span], object]) -> bool:

@@ -10,15 +10,15 @@ from typing import NamedTuple
 from logdiff.mask import golden
 from logdiff.mask.masking import AMOUNTS
 from logdiff.mask.message import Field, Layout, Span, decode
-from logdiff.mask.moments import NEAR, moment
+from logdiff.mask.moments import DAY, NEAR, moment
 from logdiff.mask.table import Group, Revision, Table
 
 _OF_A_SERVER = re.compile(r"(?i)://[^/ ]*:$|listen")
+_NAME = re.compile(r"\w*\W*$")
 _SAMPLE = 100
 _LAYOUTS = 4
-_MOST, _NEARLY_ALL = 0.6, 0.8
-_PRECISE_DIGITS = 3
-_LEAST_EQUAL = 4
+_MOST = 0.6
+_TELLING_DIGITS = 5  # after the first of each value
 _HOUR = 3600
 
 
@@ -39,12 +39,13 @@ def fixed_fields(old: Table, new: Table) -> set[Field]:
     ports = [each for each in ids if each.span.rule == "ephemeral-port"]
     servers = [each for each in ports if _OF_A_SERVER.search(each.layout.before(each.span))]
     amounts = [each for each in masked if each.span.kind in AMOUNTS]
+    times = [each for each in masked if each.span.kind == "time"]
     pools = [
         *([each] for each in ids if _shared([each]) * 2 >= len(set(each.old))),
         *filter(_are_mostly_shared, [*_by_name(ids), *_by_rule(ids), servers]),
         *filter(_are_round, [ports, servers]),
-        *filter(_are_simulated, _by_name(amounts)),
-        _shifted_by_hours([each for each in masked if each.span.kind == "time"]),
+        *filter(_are_simulated, _by_name(amounts + times)),
+        _moved_otherwise([] if old.clocked else times),
     ]
     fields = {each.field for pool in pools for each in pool}
     return {field for field in fields if set(old.values_of(field)) != set(new.values_of(field))}
@@ -60,12 +61,11 @@ def with_fields_kept(table: Table, fields: Collection[Field]) -> Table:
 
 
 def _masked_fields(old: Table, new: Table) -> Iterator[_Masked]:
-    """A time in a log that has a clock is judged by that clock."""
     for message in old.messages.keys() & new.messages.keys():
         found = {}
         for layout in (group.layout for table in (new, old) for group in table.messages[message][:_LAYOUTS]):
             for slot, span in enumerate(layout.values):
-                if span.may_be_fixed or (span.kind == "time" and span.placeholder and not old.clocked):
+                if span.may_be_fixed or (span.kind == "time" and span.placeholder):
                     found[Field(message, slot)] = layout, span
         for field, (layout, span) in found.items():
             yield _Masked(field, layout, span, old.values_of(field, _SAMPLE), new.values_of(field, _SAMPLE))
@@ -74,7 +74,9 @@ def _masked_fields(old: Table, new: Table) -> Iterator[_Masked]:
 def _by_name(fields: Sequence[_Masked]) -> list[list[_Masked]]:
     pools: dict[Hashable, list[_Masked]] = defaultdict(list)
     for each in fields:
-        pools[each.span.rule, *each.field.message.pieces[each.field.slot].split()[-1:]].append(each)
+        pools[each.span.rule, *_NAME.findall(each.field.message.pieces[each.field.slot][-40:].rstrip())[:1]].append(
+            each
+        )
     return list(pools.values())
 
 
@@ -105,18 +107,18 @@ def _are_round(ports: Sequence[_Masked]) -> bool:
 def _are_simulated(amounts: Sequence[_Masked]) -> bool:
     """A stopwatch does not show the same on line after line, unless it is too coarse to show much at all."""
     pairs = {pair for each in amounts for pair in zip(each.old, each.new, strict=False)}
-    precise = [old == new for old, new in pairs if len(re.sub(rb"^[0.]+|\D", b"", old)) >= _PRECISE_DIGITS]
-    return sum(precise) >= max(_LEAST_EQUAL, _NEARLY_ALL * len(precise))
+    digits = [len(re.sub(rb"^[0.:,]+|\D", b"", old)) - 1 for old, new in pairs if old == new]
+    return len(digits) >= max(2, _MOST * len(pairs)) and sum(min(n, 3) for n in digits) >= _TELLING_DIGITS
 
 
-def _shifted_by_hours(times: Sequence[_Masked]) -> list[_Masked]:
-    """Those that moved by whole hours, as with another zone, while the run's own times moved otherwise."""
+def _moved_otherwise(times: Sequence[_Masked]) -> list[_Masked]:
+    """Those that moved by whole hours, as with another zone, or by days, while the run's own times moved otherwise."""
     moves = list(map(_moves, times))
-    of_the_run = next((move for each in moves for move in each if move % 60), None)
+    of_the_run = min((move for each in moves for move in each if move > 0 and move % 60), default=None)
     return [
         field
         for field, each in zip(times, moves, strict=True)
-        if each and of_the_run and all(move % _HOUR == 0 and abs(move - of_the_run) > NEAR for move in each)
+        if each and of_the_run and all(abs(move - of_the_run) > (DAY if move % _HOUR else NEAR) for move in each)
     ]
 
 

@@ -34,6 +34,7 @@ class Variation(NamedTuple):
     is_whole: bool = False  # the amount has no decimals
     is_set: bool = False
     fixed: frozenset[str] = frozenset()  # values that every run has, and that therefore count
+    prefix: str = ""  # the words that every token starts with
 
     @property
     def is_amount(self) -> bool:
@@ -54,7 +55,7 @@ class Variation(NamedTuple):
             return False
         if self.alphabet and value not in self.choices:
             is_filler = len(value) > 3 and len(set(value)) == 1 and value.isalnum()
-            fits = len(value) in self.lengths and self.alphabet.issuperset(value)
+            fits = value.startswith(self.prefix) and len(value) in self.lengths and self.alphabet.issuperset(value)
             return fits and not is_filler and not OUTCOME_WORD.fullmatch(value)
         bounds = self.bounds if row is None else self.by_row.get(row, self.bounds)
         amount = quantities.amount(value) if bounds else None

@@ -12,6 +12,7 @@ from logdiff.align.match import Match
 from logdiff.align.side import NONE, Side
 from logdiff.align.threads import own_ids
 from logdiff.judge import severity
+from logdiff.judge.crossed import crossed_values
 from logdiff.judge.lessons import Lessons
 from logdiff.judge.verdict import Difference, Ruling, Verdict
 from logdiff.mask.table import Table
@@ -22,6 +23,7 @@ _SET_OF_IDS = re.compile(r"\{[^{}:=]*<[A-Z]+>[^{}:=]*,")
 
 def hidden_differences(match: Match, lessons: Lessons) -> Iterator[Difference]:
     yield from _wrong_objects(match)
+    yield from crossed_values(match)
     yield from _other_secrets(match)
     yield from _errors_of_another_process(match)
     yield from _broken_ties(match, lessons)

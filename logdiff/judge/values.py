@@ -20,6 +20,7 @@ from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import is_http_status
 
 _A_SETTING = Ruling(why="round on both sides, as a setting is")
+_MAY_BE_MEASURED = "a round amount that may have been measured"
 _YEARS_APART = 3
 _SETTING_SECONDS = 5
 _SHORT_TIME = re.compile(r"(?<![\d.-])0\.00\d{4}(?<!00)(?!\d)")
@@ -145,10 +146,14 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
         return None
     if "setting" in kinds:
         return CLEAR
+    if before != after and _is_a_slip_of_the_unit(old, new):
+        return Ruling(why="the same number, in another unit")
     if old.span.placeholder or new.span.placeholder:
         return _by_zero(old, new)
     if is_measured():
         return _by_zero(old, new)
+    if kinds == {"measured"}:  # only because it follows "in" or "after"
+        return _judge_spans(before or 0, after or 0)
     if "planned" in kinds or before is None or after is None or not quantities.are_alike(old.text, new.text):
         return _A_SETTING
     low, high = sorted((before, after))
@@ -160,7 +165,19 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
         in_steps = all(quantities.is_round_in_binary(int(n)) for n in (low, high))
     if large and (high >= 2 * low or in_steps):
         return _A_SETTING
-    return Ruling(True, "a round amount that may have been measured")
+    return Ruling(True, _MAY_BE_MEASURED)
+
+
+def _judge_spans(before: float, after: float) -> Ruling | None:
+    low, high = sorted((before, after))
+    if low % 5 == high % 5 == 0 and high >= 2 * _SETTING_SECONDS:
+        return _A_SETTING
+    return Ruling(True, _MAY_BE_MEASURED) if high >= max(2 * low, _SETTING_SECONDS) else None
+
+
+def _is_a_slip_of_the_unit(old: Value, new: Value) -> bool:
+    is_chosen = not (old.span.placeholder and new.span.placeholder) and "." not in old.text
+    return is_chosen and quantities.number(old.text) == quantities.number(new.text) != 0
 
 
 def _by_zero(old: Value, new: Value) -> Ruling | None:

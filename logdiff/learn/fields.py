@@ -175,7 +175,8 @@ class _Study:
             return None
         fixed = frozenset(value for value in shared if all(bag[value] == bags[0][value] for bag in bags))
         is_counter = not self.is_steady and all(value.isdigit() for value in every) and _is_a_count(every)
-        if is_counter or len(fixed) < 3 or sum(map(bags[0].__getitem__, fixed)) < 0.75 * len(values[0]):
+        is_usual = len(fixed) >= 3 and sum(map(bags[0].__getitem__, fixed)) >= 0.75 * len(values[0])
+        if is_counter or not (is_usual or (fixed and all(map(looks_random, fixed)))):
             return variation_of(values, self._before(slot))
         rest = [[value for value in each if value not in fixed] for each in values]
         return variation_of(rest, self._before(slot))._replace(fixed=fixed) if all(rest) else None

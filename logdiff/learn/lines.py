@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import chain, combinations, pairwise
 from operator import ne
 
+from logdiff.align.events import is_heading
 from logdiff.align.sequence import singles
 from logdiff.align.side import NONE
 from logdiff.judge import order
@@ -19,6 +20,7 @@ from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import OUTCOME_WORD
 
 _LOOSE_PER_STEP = 4
+_FEW = 8
 _NEAR_ROWS = 3
 _COMPARISONS = 500_000
 _LEAST_JOBS = 3
@@ -66,6 +68,8 @@ def learn_shifts(judgements: Sequence[Judgement]) -> dict[Message, Range]:
             passed[table.layout(row).message].append(steps)
     # The more lines race, the less a few runs show of where each can land.
     least = 1 + len(loose) // _LOOSE_PER_STEP
+    if len(loose) <= _FEW and len(judgements) > 1 and not any(map(any, passed.values())):
+        least = 0  # the few that race stayed between the same steady events
     found = {}
     for message, seen in passed.items():
         reach = least + max(seen) - min(seen)
@@ -80,7 +84,9 @@ def _kin(table: Table, loose: set[Message]) -> set[Message]:
     found = loose | _alike(table, loose)
     rows = sorted(row for message in found for row in table.rows_of(message))
     between = (row for a, b in pairwise(rows) if b - a <= _NEAR_ROWS for row in range(a + 1, b))
-    return found | {table.layout(row).message for row in between if not table.layout(row).is_silent}
+    return found | {
+        layout.message for layout in map(table.layout, between) if not (layout.is_silent or is_heading(layout))
+    }
 
 
 def _alike(table: Table, loose: set[Message]) -> set[Message]:

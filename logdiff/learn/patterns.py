@@ -39,9 +39,9 @@ def of_values(variation: Variation) -> str:
         if left.issuperset(members):
             left, ranges = left.difference(members), ranges + name
     signs = "".join("\\" * (sign in "\\]^[-") + sign for sign in sorted(left))
-    shortest, longest = variation.lengths[0], variation.lengths[-1]
+    shortest, longest = (max(0, variation.lengths[n] - len(variation.prefix)) for n in (0, -1))
     size = f"{{{shortest}}}" if shortest == longest else f"{{{shortest},{longest}}}"
-    return f"[{ranges}{signs}]{size}".replace("[0-9]", r"\d")
+    return literal(variation.prefix) + f"[{ranges}{signs}]{size}".replace("[0-9]", r"\d")
 
 
 def name_for(text: str, taken: set[str]) -> str:

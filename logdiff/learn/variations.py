@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from math import exp, log
+from os.path import commonprefix
 
 from logdiff.judge.lessons import Range, Variation
 from logdiff.mask import quantities
@@ -54,7 +55,9 @@ def variation_of(values: Sequence[Sequence[str]], before: str) -> Variation:
         and not re.search(r"\d", "".join(distinct))
     ):
         return Variation(seen, distinct)  # a few words that keep coming back are a choice, and any other word is news
-    return Variation(seen, distinct if len(distinct) <= _FEW_WORDS else frozenset(), *_like(distinct))
+    prefix = re.match(r"(?:[A-Za-z]{2,}[-_./])*", commonprefix(list(distinct)) if len(distinct) > 1 else "")
+    choices = distinct if len(distinct) <= _FEW_WORDS else frozenset()
+    return Variation(seen, choices, *_like(distinct), prefix=prefix[0] if prefix else "")
 
 
 def _are_labels(distinct: frozenset[str], values: Sequence[Sequence[str]]) -> bool:

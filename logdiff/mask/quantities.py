@@ -10,7 +10,7 @@ NUMBER = re.compile(r"(?<![\w.])(?:(?<![\w)\]]-)-)?\d++(?:\.\d++)?(?:[eE][-+]?\d
 _PART = re.compile(r"(\d[\d,]*(?:\.\d+)?(?:[eE][-+]?\d+)?) ?([^\d\s,()]*)")
 _STOPWATCH = re.compile(r"\d+(?::\d\d){1,2}(?:\.\d+)?")
 _TIME_UNITS = {"mill": 1e-3, "ms": 1e-3, "mic": 1e-6, "m": 60, "s": 1, "h": 3600, "d": 86400, "n": 1e-9}
-_IS_TIME = re.compile(r"(?:PT)?[\d.,e+-]+ ?(?:[mnuµμ]?s|[dhmHMS]|(?:mi|nano|sec|hour|hr)[a-z()]*)\b(?!/)").match
+_IS_TIME = re.compile(r"(?:PT)?[\d.,e+-]+ ?(?:[mnuµμ]?s|[dhmHMS]|(?:mi|nano|sec|hour|hr)[a-z()]*)(?![A-Za-z_/])").match
 _LEAST_POWER_OF_TWO = 16
 
 ZERO = r"0(?:\.0+)?(?: ?[^\d\s.,:][^\d\n]*)?"
@@ -65,7 +65,7 @@ def is_round(text: str) -> bool:
         in_tens = whole % 10 == 0 and len(str(whole).rstrip("0")) <= 3
         return whole > 0 and (whole < 10 or in_tens or is_round_in_binary(whole) or (".00" in text and whole < 10_000))
     millis = round(min(duration, 1e30) * 1000, 6)
-    if duration >= 1 and re.search(r"\.\d", text):  # a stopwatch that prints decimals shows .0 one time in ten
+    if duration >= 1 and re.search(r"\.\d|m ?\d", text):  # a stopwatch shows .0, or seconds after minutes, often
         return duration % 5 == 0
     return millis % 50 == 0 or (millis >= 4 * _LEAST_POWER_OF_TWO and millis % 1 == 0 and _is_power_of_two(int(millis)))
 

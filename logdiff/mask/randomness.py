@@ -53,6 +53,8 @@ def differ_by_chance(old: str, new: str) -> bool:
     if numbered := re.fullmatch(r"([A-Za-z]*)([\d-]+) \1([\d-]+)", f"{old} {new}"):
         old, new = numbered[2], numbered[3]
         return len(old) >= _RANDOM_DIGITS and not old.endswith("00") and not new.endswith("00")
+    if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new) and len(re.findall(r"\d+", old)) == 1:
+        return False  # one word with another number
     if len(old) == len(new) and re.fullmatch(r"[0-9a-f]{12,}", old + new):
         return True
     return (looks_random(old) or looks_random(new)) and all(is_unspeakable(t) or t.isdigit() for t in (old, new))

@@ -218,3 +218,29 @@ def test_a_fixed_id_counts_however_far_down_its_field(length):
     ids = [uuid.UUID(int=random.Random(n).getrandbits(128), version=4) for n in range(length + 1)]
     old, new = lines("loaded account {}", *ids[:-1]), lines("loaded account {}", *ids[:-2], ids[-1])
     assert _changes(old, new) == [([length], False)]
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new", "expected"),
+    [
+        ("batcher ready flush_each={}", "10s", "10ms", "clear"),
+        ("slow clients are dropped after {}", "45s", "0s", "clear"),
+        ("autoboot in {} seconds", 10, 2, "likely"),
+        ("ready in {} seconds", 10, 2, "noise"),
+        ("exec java -Xmx{}m", 4096, 512, "clear"),
+        ("src/codec.rs:{}", 0, 37, "clear"),
+        ("linux | passed | {}", "2m48s", "2m31s", "noise"),
+        (
+            "Date: Tue, 10 Feb 2026 {}",
+            "10:20:14\nExpires: 10 Mar 2026 10:20:14",
+            "16:41:53\nExpires: 10 Mar 2027 16:41:53",
+            "clear",
+        ),
+    ],
+)
+def test_what_only_looks_measured_or_drawn(template, old, new, expected):
+    assert verdict(lines(template, old), lines(template, new)) == expected
+
+
+def test_a_compound_duration_that_never_varies_is_data():
+    assert verdict("route planned eta=23m41s\n", "route planned eta=31m08s\n", runs=3) == "clear"

@@ -166,3 +166,27 @@ def test_a_coarse_decimal_that_some_new_run_rounds_otherwise_is_no_change():
     steady, other = log("solved", "spent on pivots: 0.01"), log("solved", "spent on pivots: 0.02")
     assert not reported([steady] * 3, steady, reruns=[other, steady])
     assert reported([steady] * 3, other, reruns=[other, other])
+
+
+def test_a_token_that_every_run_has_counts_among_others_that_vary():
+    def run(*ids):
+        return log(*(f" ---> {id}" for id in ids), "built")
+
+    runs = [run("3e9a71c05bd2", "83390d0d3837"), run("3e9a71c05bd2", "35300f935d81")]
+    assert not reported(runs, run("3e9a71c05bd2", "70f42a96a225"))
+    assert [change.new for change in reported(runs, run("f6b28d40a1e7", "70f42a96a225"))] == [[1]]
+
+
+def test_the_words_before_a_random_suffix_count():
+    runs = [log("boot", f"scheduled on worker-gpu-{suffix}") for suffix in ("8xdjj", "cr6kb", "5u2tb")]
+    assert not reported(runs, log("boot", "scheduled on worker-gpu-2j23g"))
+    assert reported(runs, log("boot", "scheduled on worker-cpu-2j23g"))
+
+
+def test_a_racing_line_may_not_cross_a_point_that_none_crossed():
+    def run(*steps):
+        return log("snapshot begin", *(f"flushed table {step}" if step else "snapshot sealed" for step in steps), "bye")
+
+    runs = [run(*tables, "") for tables in (["ab", "cd", "ef"], ["cd", "ab", "ef"], ["ef", "cd", "ab"])]
+    assert not reported(runs, run("cd", "ef", "ab", ""))
+    assert [change.kind for change in reported(runs, run("cd", "ab", "", "ef"))] == ["moved"]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from logdiff.mask import quantities
 from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START, SMALL_UNIT
 from logdiff.mask.rule import Kind, Rule, Site, in_group
-from logdiff.mask.vocabulary import MEASURING_WORDS
+from logdiff.mask.vocabulary import LEVEL, MEASURING_WORDS, OUTCOME_WORD
 
 _SETTING = (
     r"time[-_ ]?outs?|interval|period|ttl|limit|deadline|threshold|budget|quota|expir[a-z]{1,5}|lifetime|retention"
@@ -39,6 +39,7 @@ _UNIT_NAME = r"[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|byt
 _UNIT = rf"(?:{_UNIT_NAME})?(?: ?[(\[][\w/%µ]{{1,8}}[)\]])?"
 _SHARED_UNIT = r"(?:[=/,+][\w.=/,+]{0,80}?|/ +| (?:±|\+/?-) )\d[\d.]* ?(?:[mnu]?s|[GTM]FLOPS)\b|[^\s()]{0,80}\] seconds"
 _SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
+_OVER = r"(?i)\b(?:ready|complete|built|ran|sent|read|wrote|written|found|made|got|took|healthy|total)\b"
 _CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock"
 
 
@@ -84,6 +85,15 @@ def _looks_ahead(clause: str) -> bool:
 
 def _has_ended(clause: str) -> bool:
     return bool(re.search(r"(?i)ed\b|done", clause))
+
+
+def _is_over(before: str) -> bool:
+    """Whether the clause tells of a result: a verb in the past, an outcome, or how many things were done."""
+    clause = re.split(r"[,;] ", before[-80:])[-1]
+    is_a_count = re.search(r"(?<![#:.\d])0+ [A-Za-z]", clause) and clause.endswith(" in ")
+    return _has_ended(clause) or bool(
+        is_a_count or OUTCOME_WORD.search(re.sub(LEVEL, "", clause)) or re.search(_OVER, clause)
+    )
 
 
 def _duration(site: Site) -> Kind | bool:
@@ -154,14 +164,26 @@ RULES = in_group(
         near_misses=["rate limit 100 req/s", "3 allocs/op", "37 files MB/s"],
     ),
     Rule(
+        "open-duration",
+        rf" (?:in|after) \K(?=\d+ ?(?:s|min)){DURATION}",
+        "<DURATION>",
+        "measured",
+        family="duration",
+        decide=lambda site: _stance(site) == "measured" and not _is_over(site.before),
+        unless=bool,
+        why="Masks nothing. Whole seconds in which something happens may be a plan, if no word says that it has.",
+        examples={"autoboot in 10 seconds, or ready in 12s": "autoboot in 10 seconds, or ready in <DURATION>"},
+        near_misses=["redial after 8s"],
+    ),
+    Rule(
         "duration-after",
-        rf" after \K(?=\d\d+ ?(?:s|min)){DURATION}",
+        rf" after \K(?=\d+ ?(?:s|min)){DURATION}",
         "<DURATION>",
         "measured",
         family="duration",
         decide=lambda site: _stance(site) == "measured",
-        unless=lambda text: (quantities.number(text) or 1) % 5 == 0,
-        why="What happens after a multiple of five seconds more likely met a limit than a stopwatch.",
+        unless=lambda text: (quantities.number(text) or 0) % 5 == 0,
+        why="What happened after a multiple of five seconds more likely met a limit than a stopwatch.",
         examples={"ready after 12s": "ready after <DURATION>"},
         near_misses=["released after 600s"],
     ),

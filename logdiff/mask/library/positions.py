@@ -26,6 +26,10 @@ _COUNTER = (
 _BUILD_FILE = r"(?:Makefile|CMakeLists\.txt|Dockerfile|BUILD|meson\.build|<anonymous>|<string>|<stdin>|node:[a-z_/]+)"
 
 
+def _is_no_line(text: str) -> bool:
+    return text == "0"
+
+
 def _follows_a_source_file(site: Site) -> bool:
     return not _EXTENSIONS.isdisjoint(re.findall(r"\.([A-Za-z]\w*)", site.before[-60:])[-1:])
 
@@ -55,6 +59,7 @@ RULES = in_group(
         rf"{_ANY_EXTENSION}:\K{_LINE}",
         "N",
         decide=_line_or_port,
+        unless=_is_no_line,
         why="A line, and perhaps a column, after a source file's name.",
         examples={"[task_scheduler.cc:196]": "[task_scheduler.cc:N]", "src/a.rs:98:5: oops": "src/a.rs:N: oops"},
         near_misses=["dial db.example.rs:5432", "https://example.sh:8443/"],
@@ -103,7 +108,7 @@ RULES = in_group(
         rf"[A-Za-z_>]\d?:\K{_LINE}(?![\w/]|\.\d)",
         "N",
         decide=_follows_a_module,
-        unless=lambda text: text == "0",
+        unless=_is_no_line,
         least=3,
         why="A line after a logger's name, on line after line. A lone one may be a port or a count.",
         examples={

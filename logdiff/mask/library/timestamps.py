@@ -84,7 +84,8 @@ RULES = in_group(
     Rule(
         "numeric-timestamp",
         r"(?:\d{4}年\d\d?月\d\d?日 ?|(?<![\w./-])(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d\d[/-]\d\d),? {1,2}"
-        rf"|(?<=\b[IWEFD])(?:\d{{4}}){{1,2}} |\b(?:\d\d)?\d{{6}}[ -] ?|\b\d{{4}}/){CLOCK}(?::\d\d?(?![\d:]))?{ZONE}",
+        rf"|(?<=\b[IWEFD])(?:\d{{4}}){{1,2}} |\b(?:\d\d)?\d{{6}}[ -] ?|\b\d{{4}}/){CLOCK}(?::\d\d?(?![\d:]))?{ZONE}"
+        r"|\d{4}年\d\d?月\d\d?日 ?\d\d?(?:时|時)\d\d分\d\d秒",
         "<TIMESTAMP>",
         decide=_clock_or_time,
         why="A date in digits, and a time: US and European forms, glog, logcat.",
