@@ -124,4 +124,4 @@ def _moved_otherwise(times: Sequence[_Masked]) -> list[_Masked]:
 
 def _moves(times: _Masked) -> set[float]:
     before, after = (map(moment, map(decode, values)) for values in (times.old, times.new))
-    return {new.since(old) for old, new in zip(before, after, strict=False) if old and new} - {0}
+    return {new.since(old) for old, new in zip(before, after, strict=False) if old and new and old.day} - {0}

@@ -129,8 +129,10 @@ def _among_their_like(match: Match, region: Rows) -> bool:
     def is_like(row: int) -> bool:
         return 0 <= row < len(table) and ratio(gist_of(first.text), gist_of(table.layout(row).text)) >= _ALIKE
 
+    jobs = set(table.cut(lambda layout: layout.read_shown, region[:100]))
     return (
         "<TIMESTAMP>" in first.text
+        and (len(jobs) > 1 or jobs == {()})  # lines with the same numbers are steps of one job
         and all(map(is_like, region[:100]))
         and (is_like(region[0] - 1) or is_like(region[-1] + 1))
     )

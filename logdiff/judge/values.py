@@ -6,8 +6,10 @@ import re
 import time
 from collections import Counter
 from collections.abc import Callable
+from datetime import date
 from typing import NamedTuple
 
+from logdiff.align.threads import own_ids
 from logdiff.config import Config
 from logdiff.judge.verdict import CLEAR, Ruling
 from logdiff.mask import golden, quantities
@@ -21,6 +23,8 @@ from logdiff.mask.vocabulary import is_http_status
 
 _A_SETTING = Ruling(why="round on both sides, as a setting is")
 _MAY_BE_MEASURED = "a round amount that may have been measured"
+_CHILDREN = 100
+_LEAST_PID_MOVE = 10  # a count could move by less along with it
 _YEARS_APART = 3
 _SETTING_SECONDS = 5
 _SHORT_TIME = re.compile(r"(?<![\d.-])0\.00\d{4}(?<!00)(?!\d)")
@@ -76,6 +80,8 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
         return None if _stand_for_the_same(a, b) or _fits(a, new.text) or _fits(b, old.text) else CLEAR
     if a.kind == b.kind == "random" and all(map(could_be_handed_out, (old.text, new.text))) and is_measured():
         return None  # one port in a hundred is round by chance
+    if a.kind == b.kind == "plain" and _moved_with_the_pid(old, new):
+        return None
     if a.kind == b.kind == "plain" and _is_a_size_that_wobbles(old, new):
         return Ruling(True, "a size that moved by very little")
     if a.kind == b.kind == "plain" and _may_be_timed(old) and _may_be_timed(new):
@@ -88,6 +94,21 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
     if masked.kind in ("label", "process"):
         return Ruling(True, "it may be a process's id") if _could_be_a_pid(other) else CLEAR
     return None
+
+
+def _moved_with_the_pid(old: Value, new: Value) -> bool:
+    """A number that keeps its distance from the line's own pid is that of the same process, or of its child."""
+    before, after = _own_pid(old), _own_pid(new)
+    if not (before and after and old.text.isdigit() and new.text.isdigit()) or len(old.text + new.text) > 14:
+        return False
+    offset = int(old.text) - before
+    return offset == int(new.text) - after and 0 <= offset < _CHILDREN and abs(after - before) >= _LEAST_PID_MOVE
+
+
+def _own_pid(value: Value) -> int:
+    pids = (span for span in own_ids(value.table.layout(value.row)) if span.placeholder == "<PID>")
+    digits = re.match(r"\d{1,7}", next((value.table.value(value.row, span) for span in pids), ""))
+    return int(digits[0]) if digits else 0
 
 
 def _is_a_size_that_wobbles(old: Value, new: Value) -> bool:
@@ -228,7 +249,8 @@ def _without_a_clock(old: Value, new: Value, before: Moment, after: Moment, has_
     if by_chance and are_times and abs(moved) < _YEARS_APART * YEAR:
         return None
     is_an_epoch = new.span.kind == "date" and min(before.step, after.step) == 1
-    if is_an_epoch and 0 < moved < DAY and moved % 60 and _is_recent(after):
+    is_today = after.step == DAY and after.day == date.today()
+    if moved > 0 and (is_today or (is_an_epoch and moved < YEAR and moved % 60 and _is_recent(after))):
         return Ruling(True, "it may be the time of the run")
     return Ruling(why="the time is data, not the run's clock")
 

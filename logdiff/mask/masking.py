@@ -37,6 +37,7 @@ def masked(table: Table, rules: Sequence[Rule]) -> Table:
     # The times that are left in normalized text did not follow the clock that it had.
     has_lost_its_clock = any(b"<TIMESTAMP>" in group.layout.shape for group in table.groups) and not table.clocked
     table = table.revised(partial(_by_clock, table, has_lost_its_clock))
+    table = _with_days_of_the_run(table)
     return with_echoes(table) if ECHO.name in (rule.name for rule in rules) else table
 
 
@@ -138,6 +139,27 @@ def _view_of_time(table: Table, row: int, span: Span, has_lost_its_clock: bool) 
         return span.kept()
     clock = table.clock(row)
     return span._replace(note=f"~{time.day.year}") if time.day and time.has_year and not (clock and clock.day) else span
+
+
+def _with_days_of_the_run(table: Table) -> Table:
+    """Where no clock gives the date, the times that are taken for the run's own do."""
+    dates = [
+        group for group in table.groups if any(s.kind == "date" and not s.placeholder for s in group.layout.values)
+    ]
+    if not dates or ((clock := table.clock(0)) and clock.day):
+        return table
+    spans = ((group, s) for group in table.groups for s in group.layout.values if s.kind == "time" and s.placeholder)
+    days = {at.day for group, span in spans if (at := moment(table.value(group.rows[0], span))) and at.has_year} - {
+        None
+    }
+
+    def study(group: Group) -> Iterator[Revision]:
+        for slot, span in enumerate(group.layout.values):
+            if span.kind == "date" and span.rule in ("date", "month-date") and not span.placeholder:
+                times = map(moment, map(decode, group.column(span)))
+                yield slot, [span._replace(placeholder="<DATE>") if at and at.day in days else span for at in times]
+
+    return table.revised(study) if days else table
 
 
 def with_echoes(table: Table) -> Table:

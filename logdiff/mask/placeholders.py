@@ -13,7 +13,7 @@ _DATE = rf"(?:(?:[A-Z][a-z]{{2,8}},? )?(?:\d{{1,4}}[-/. ]?|{MONTH}[-/ ] ?){{2,3}
 
 FORMS = {
     "<TIMESTAMP>": rf"{_DATE}?{CLOCK}{ZONE}(?: 20\d\d\b)?|(?:1[4-9]|20)\d{{8,17}}(?:\.\d+)?|\d{{8}}[-_T]\d{{6}}Z?",
-    "<DATE>": r"\d{4}[-/.]?\d\d[-/.]?\d\d",
+    "<DATE>": rf"\d{{4}}[-/.]?\d\d[-/.]?\d\d|(?:\w+,? )?(?:\d\d? {MONTH}|{MONTH} \d\d?,) \d{{4}}",
     "<ELAPSED>": rf" *{NUMBER}",
     "<DURATION>": rf"{DURATION}|\d+(?::\d\d){{1,2}}(?:\.\d+)?",
     "<RATE>": rf"{NUMBER} ?(?:(?:\w+ )?\S*/\w+|\w+ per \w+|\w*(?:ps|PS))",

@@ -53,7 +53,7 @@ def differ_by_chance(old: str, new: str) -> bool:
     if numbered := re.fullmatch(r"([A-Za-z]*)([\d-]+) \1([\d-]+)", f"{old} {new}"):
         old, new = numbered[2], numbered[3]
         return len(old) >= _RANDOM_DIGITS and not old.endswith("00") and not new.endswith("00")
-    if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new) and len(re.findall(r"\d+", old)) == 1:
+    if re.sub(r"\d+", "0", old) == re.sub(r"\d+", "0", new) and re.fullmatch(r"\D*\d+\D*", old):
         return False  # one word with another number
     if len(old) == len(new) and re.fullmatch(r"[0-9a-f]{12,}", old + new):
         return True
@@ -62,4 +62,4 @@ def differ_by_chance(old: str, new: str) -> bool:
 
 def names_content(before: str) -> bool:
     """Whether the text ends in the name of something that looks random, and is the same for the same content."""
-    return bool(re.search(rf"{_CONTENT}(?:[-_. ]?id)?[^\w)]{{1,4}}$", before[-40:]))
+    return bool(re.search(rf"{_CONTENT}(?:[-_. ]?id)?[^\w)]{{1,4}}$|[:=] ?#$", before[-40:]))

@@ -3,6 +3,8 @@
 import hashlib
 import random
 import uuid
+from datetime import datetime
+from pathlib import Path
 
 import pytest
 
@@ -244,3 +246,35 @@ def test_what_only_looks_measured_or_drawn(template, old, new, expected):
 
 def test_a_compound_duration_that_never_varies_is_data():
     assert verdict("route planned eta=23m41s\n", "route planned eta=31m08s\n", runs=3) == "clear"
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "[GIN] {0:%Y/%m/%d - %H:%M:%S} | 200 | GET /ping",
+        "run started on {0:%d/%m/%Y at %H:%M:%S}",
+        "{0:%d %m %Y %H:%M:%S.%f}:INFO server started",
+        "active since {0:%a %Y-%m-%d %H:%M:%S} UTC",
+        "=== {0:%Y-%m-%d} ===\ncommitted at {0:%Y-%m-%d %H:%M:%S}",
+        "r6 | {0:%Y-%m-%d %H:%M:%S} ({0:%a, %d %b %Y}) | 1 line",
+        "started at {0:%H:%M:%S}\nsaved at '{0:%Y-%m-%dT%H:%M:%S}Z'",
+    ],
+)
+def test_a_run_on_another_day_is_the_same_run(template):
+    old, new = (lines(template, day) for day in (datetime(2026, 3, 2, 9, 14, 7), datetime(2026, 4, 8, 16, 40, 52)))
+    logdiff.check_golden(old, "old.golden", update=True)
+    assert verdict(old, new) == verdict(Path("old.golden"), new) == "noise"
+
+
+@pytest.mark.parametrize(("old", "new", "expected"), [(17, 243, "noise"), (18, 244, "noise"), (18, 245, "clear")])
+def test_a_number_that_moves_with_the_pid_is_one(old, new, expected):
+    template = "[2026-05-11 09:14:07 +0000] [{}] [INFO] listening ({})\n"
+    assert verdict(template.format(17, old), template.format(243, new)) == expected
+
+
+@pytest.mark.parametrize(
+    ("template", "old", "new"),
+    [("brand color: #{}", "1a73e8", "d93f25"), ("at {} fps", 60, 15)],
+)
+def test_what_only_looks_random(template, old, new):
+    assert verdict(lines(template, old), lines(template, new)) == "clear"

@@ -36,3 +36,11 @@ def test_both_of_two_equal_blocks_that_swap_are_shown():
     strip, sign = ["strip the binary", "removed the symbols"], ["sign the release", "wrote the signature"]
     [change] = logdiff.compare(log("build", *strip, *sign, "ship"), log("build", *sign, *strip, "ship")).changes
     assert (change.kind, change.old, change.likely_noise) == ("moved", [2, 3, 4, 5], False)
+
+
+def test_two_steps_of_one_job_that_swap_are_a_clear_change():
+    def run(*steps):
+        return log(*(f"09:14:0{n} {step} message 41" for n, step in enumerate(["received", *steps, "released"])))
+
+    [change] = logdiff.compare(run("stored", "confirmed"), run("confirmed", "stored")).changes
+    assert (change.kind, change.likely_noise) == ("moved", False)

@@ -50,7 +50,10 @@ def has_a_unit_of_time(before: str, values: Sequence[str], after: str) -> bool:
         return False
     in_name = site.follows(rf"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:{SMALL_UNIT})(?<![^a-z]s)(?<!^s)\)?{IS}")
     is_apart = site.precedes(rf" [A-Za-z]+ (?:{SMALL_UNIT})\b(?<! s)")
-    return (in_name or is_apart) and not all(len(value) > 1 and quantities.could_be_chosen(value) for value in values)
+    is_chosen = any(v.isdigit() and v.endswith("00") for v in values) or all(
+        len(v) > 1 and quantities.could_be_chosen(v) for v in values
+    )
+    return (in_name or is_apart) and not is_chosen
 
 
 def _stance(site: Site) -> Kind:
@@ -132,9 +135,10 @@ STOPWATCHES = in_group(
     "measurements",
     Rule(
         "occasional-duration",
-        r"^[ \t]*+(?:✓|✔|√|✕|✗|PASS|FAIL) [^\n]{1,400}\K \(\d+(?:\.\d+)? ?m?s\)$",
+        r"^[ \t]*+(?:✓|✔|√|✕|✗|PASS|FAIL) [^\n]{1,400}\K \(\d+(?:\.\d+)? ?m?s\)$"
+        r"|(?:\d s|>)\K, estimated (?:\d+ s|<DURATION>)$",
         kind="spelling",
-        why="Jest, Mocha and their kin print a test's time only when it was slow.",
+        why="Jest, Mocha and their kin print a test's time only when it was slow, and an estimate only at times.",
         examples={"  ✓ adds (1 ms)": "  ✓ adds"},
         near_misses=["  ✓ adds (2 cases)"],
     ),
@@ -159,6 +163,7 @@ RULES = in_group(
         r"| /sec|[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss])))\b(?!=)",
         "<RATE>",
         decide=_rate,
+        unless=re.compile(r"\d5 ?[a-z]ps").fullmatch,
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
         examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>", "5817 useful rows/s": "<RATE>"},
         near_misses=["rate limit 100 req/s", "3 allocs/op", "37 files MB/s"],
@@ -209,7 +214,8 @@ RULES = in_group(
     Rule(
         "named-decimal",
         rf"(?:(?<![A-Za-z])(?i:time|real|user|sys|cpu|wall|secs?|seconds|[mnu]s){IS}(?=\d+\.\d\d|\d+\.\d+e-)"
-        rf"|\b(?:real|user|sys) +(?=\d+\.\d\d)|\b(?:in|after|time) (?=\d+\.\d{{3}}))\K{NUMBER}(?![\w:/-]|\.\d)",
+        rf"|\b(?:real|user|sys) +(?=\d+\.\d\d)|\b(?:in|after|time) (?=\d+\.\d{{3}})|running for (?=\d+\.\d))"
+        rf"\K{NUMBER}(?![\w:/-]|\.\d)",
         "<NUM>",
         "amount",
         family="named-measurement",

@@ -9,6 +9,7 @@ from logdiff.mask.rule import Kind, Rule, Site, in_group
 from logdiff.mask.vocabulary import LEVEL, SHORT_LEVEL
 
 _WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6},? +)?"
+_THEN = r"(?:,? {1,2}| - | at )"  # between a date and its time
 _CLOCK_FIELD = r'(?:"(?:@?timestamp|time|ts?|asctime|datetime|@t)": ?"?|(?:^| )(?:timestamp|time|ts?)="?)'
 _HEADER = rf"(?:\W|\d|\b[A-Z](?![A-Za-z])|\b(?:{SHORT_LEVEL})\b|(?i:{LEVEL})\b|\[[^\]]*\]|^[\w.-]+ +\| )*+"
 _TIME_NAME = (
@@ -55,7 +56,7 @@ RULES = in_group(
     ),
     Rule(
         "iso-timestamp",
-        rf"\d{{4}}[-/.:]\d\d[-/.:]\d\d(?:(?:[T_:-]|,? {{1,2}}){CLOCK}|[T_ /-]\d\d[-._]\d\d[-._]\d\d(?:[._]\d{{3,9}})?"
+        rf"\d{{4}}[-/.:]\d\d[-/.:]\d\d(?:(?:[T_:-]|{_THEN}){CLOCK}|[T_ /-]\d\d[-._]\d\d[-._]\d\d(?:[._]\d{{3,9}})?"
         rf"|[T_]\d{{6}}(?:\.\d+)?|[T ]\d\d:\d\d|T\d\d[-._]\d\d){ZONE}",
         "<TIMESTAMP>",
         decide=_clock_or_time,
@@ -68,8 +69,18 @@ RULES = in_group(
         near_misses=["licence expires 2030-01-01", "licence expires 2030-01-01T00:00:00Z"],
     ),
     Rule(
+        "weekday",
+        r"\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?=\d{4}-\d\d-\d\d[ T]\d|<TIMESTAMP)",
+        kind="spelling",
+        family="iso-timestamp",
+        why="The day of the week says nothing that the date after it does not.",
+        examples={"since Mon 2026-06-15 18:36:30 UTC": "since <TIMESTAMP>"},
+        near_misses=["runs on Mon and Tue"],
+    ),
+    Rule(
         "month-timestamp",
-        rf"\b{_WEEKDAY}(?:{MONTH} +\d\d?,?(?: \d{{4}},?)?(?: at)? +|\d\d?[ /-]{MONTH}(?:[ /-]\d{{2,4}}[ :]+| ))"
+        rf"\b{_WEEKDAY}(?:{MONTH} +\d\d?,?(?: \d{{4}},?)?(?: at)? +"
+        rf"|\d\d?[ /-]{MONTH}(?:(?:[/-]\d{{2,4}}| \d{{4}})[ :]+| ))"
         rf"(?:{CLOCK}|\d?\d:\d\d(?: ?[AP]M)?){ZONE}(?: \d{{4}}(?![\d:.]| [A-Z]{{4}})(?: GMT)?)?",
         "<TIMESTAMP>",
         decide=_clock_or_time,
@@ -78,12 +89,14 @@ RULES = in_group(
             "Mar  9 23:59:58 started": "<TIMESTAMP> started",
             "[30/Jun/2026:23:10:01 +0000]": "[<TIMESTAMP>]",
             "Date: Sun, 14 Jun 2026 18:36:30 GMT": "Date: <TIMESTAMP>",
+            "root 42 Jun 14 18:36 a.txt": "root 42 <TIMESTAMP> a.txt",
         },
         near_misses=["released on Jun 14, 2026"],
     ),
     Rule(
         "numeric-timestamp",
-        r"(?:\d{4}年\d\d?月\d\d?日 ?|(?<![\w./-])(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d\d[/-]\d\d),? {1,2}"
+        r"(?:\d{4}年\d\d?月\d\d?日 ?|(?<![\w./-])(?:\d\d?[/.-]\d\d?[/.-]\d{2,4}|\d\d[/-]\d\d|\d\d \d\d \d{4})"
+        rf"{_THEN}"
         rf"|(?<=\b[IWEFD])(?:\d{{4}}){{1,2}} |\b(?:\d\d)?\d{{6}}[ -] ?|\b\d{{4}}/){CLOCK}(?::\d\d?(?![\d:]))?{ZONE}"
         r"|\d{4}年\d\d?月\d\d?日 ?\d\d?(?:时|時)\d\d分\d\d秒",
         "<TIMESTAMP>",
@@ -155,12 +168,22 @@ IN_DIGITS = in_group(
         near_misses=["size=1610612736", "crc 1747273711"],
     ),
     Rule(
+        "month-date",
+        rf"\b{_WEEKDAY}(?:\d\d? {MONTH}|{MONTH} \d\d?,) \d{{4}}\b",
+        "<DATE>",
+        "date",
+        family="date",
+        why="The date of the run, with the month's name.",
+        examples={"2026-06-14 18:36:30 r6 of Sun, 14 Jun 2026": "<TIMESTAMP> r6 of <DATE>"},
+        near_misses=["released on Jun 14, 2026"],
+    ),
+    Rule(
         "date",
         r"(?=\d)(?<![\d.])(?:\d{4}[-/.]\d\d[-/.]\d\d|(?<![A-Za-z])\d{8}(?![A-Za-z]))(?!\d|\.\d)",
         "<DATE>",
         "date",
         unless=lambda text: not text.startswith(("19", "20")),
-        why="The date of the log's own clock. Any other date is data.",
+        why="The date of the run, as the log's clock or its other times show it. Any other date is data.",
         examples={"2026-06-14 18:36:30 wrote 2026-06-14.tar": "<TIMESTAMP> wrote <DATE>.tar"},
         near_misses=["wrote 2026-06-14.tar"],
     ),
