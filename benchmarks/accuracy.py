@@ -24,14 +24,14 @@ FIRST_SCREEN = 20
 # These know a kind of value, whichever program prints it. Any other rule counts as one for a named format.
 GENERAL_RULES = {
     *("workspace", "home", "path-separator", "host-name", "user-name"),
-    *("progress-frames", "progress-bar", "job-counter"),
+    *("progress-frames", "progress-bar", "job-counter", "spinner"),
     *("uuid", "request-id", "run-name", "header-id", "random-token"),
     *("temp-name", "temp-suffix", "mktemp-suffix", "ephemeral-port"),
     *("iso-timestamp", "midnight", "month-timestamp", "numeric-timestamp", "compact-timestamp"),
-    *("time-of-day", "time-ago", "epoch", "date", "header-clock"),
+    *("time-of-day", "time-ago", "epoch", "date", "month-date", "weekday", "header-clock"),
     *("file-line", "line-word", "object-address", "pointer"),
     *("duration", "clock-duration", "rate", "named-measurement", "named-decimal", "resource-usage"),
-    *("table-measurement", "timed-rows"),
+    *("open-duration", "duration-after", "table-measurement", "timed-rows"),
     *("thread-field", "process-field", "worker-number", "worker-field", "process-mention", "process-echo"),
     *("header-label", "named-thread", "thread-name-field"),
     *("trailing-space", "banner", "padding"),

@@ -12,7 +12,7 @@ from logdiff.align.match import Match
 from logdiff.judge import severity
 from logdiff.judge.fields import DEALT, RANDOM
 from logdiff.judge.verdict import CLEAR, Difference, Ruling
-from logdiff.mask.library.measurements import has_a_unit_of_time
+from logdiff.mask.library.stance import has_a_unit_of_time
 from logdiff.mask.randomness import differ_by_chance, is_unspeakable, names_content
 from logdiff.mask.rule import PLACEHOLDER
 from logdiff.mask.vocabulary import OUTCOME_WORD, is_http_status

@@ -12,7 +12,8 @@ from logdiff.config import Config
 from logdiff.judge import fields
 from logdiff.judge.lessons import Lessons
 from logdiff.judge.rewording import SHUFFLED_WORDS, Rewording, topic_after
-from logdiff.judge.values import Tolerances, Value, judge_values
+from logdiff.judge.value import Value
+from logdiff.judge.values import Tolerances, judge_values
 from logdiff.judge.verdict import Difference, Ruling, Verdict
 from logdiff.mask import golden
 from logdiff.mask.masking import TIMES

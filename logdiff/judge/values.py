@@ -3,44 +3,28 @@
 from __future__ import annotations
 
 import re
-import time
 from collections import Counter
 from collections.abc import Callable
-from datetime import date
-from typing import NamedTuple
 
 from logdiff.align.threads import own_ids
 from logdiff.config import Config
-from logdiff.judge.verdict import CLEAR, Ruling
+from logdiff.judge.times import against_stored_time, judge_times
+from logdiff.judge.value import Value
+from logdiff.judge.verdict import A_SETTING, CLEAR, Ruling
 from logdiff.mask import golden, quantities
 from logdiff.mask.library.temporary import could_be_handed_out
-from logdiff.mask.masking import AMOUNTS, DECIMAL_ZERO, TIMES, ZERO, distance, precision
+from logdiff.mask.masking import AMOUNTS, DECIMAL_ZERO, TIMES, ZERO, precision
 from logdiff.mask.message import Span
-from logdiff.mask.moments import DAY, NEAR, YEAR, Moment, moment
 from logdiff.mask.placeholders import FORMS, POSITION, WILDCARD
-from logdiff.mask.table import Table
 from logdiff.mask.vocabulary import is_http_status
 
-_A_SETTING = Ruling(why="round on both sides, as a setting is")
 _MAY_BE_MEASURED = "a round amount that may have been measured"
 _CHILDREN = 100
 _LEAST_PID_MOVE = 10  # a count could move by less along with it
-_YEARS_APART = 3
 _SETTING_SECONDS = 5
 _SHORT_TIME = re.compile(r"(?<![\d.-])0\.00\d{4}(?<!00)(?!\d)")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _LARGE_SIZE = re.compile(rb"[0.,/]+ ?(?:[kKMG]i?[Bb](?:ytes)?|[KMGkg])\b")
-
-
-class Value(NamedTuple):
-    table: Table
-    row: int
-    span: Span
-    text: str
-
-    @property
-    def is_placeholder(self) -> bool:
-        return self.span.rule == golden.RULE
 
 
 class Tolerances:
@@ -73,7 +57,7 @@ def judge_values(old: Value, new: Value, is_measured: Callable[[], bool]) -> Rul
     if "kept" in (a.kind, b.kind):
         return CLEAR
     if a.kind in TIMES and b.kind in TIMES:
-        return _judge_times(old, new)
+        return judge_times(old, new)
     if a.kind in AMOUNTS and b.kind in AMOUNTS:
         return _judge_amounts(old, new, is_measured)
     if a.placeholder and b.placeholder:
@@ -151,12 +135,8 @@ def _against_placeholder(stored: Value, other: Value) -> Ruling | None:
         return CLEAR
     if not same and placeholder in ("<PID>", "<TID>") and stored.table.lines.golden > 1 and len(other.text) < 3:
         return CLEAR
-    if stored.span.note.startswith("~") and span.note.startswith("~"):
-        return _by_years(int(stored.span.note[1:]), int(span.note[1:]))
-    if span.kind in TIMES and not span.placeholder and stored.table.lines.golden > 1:  # format 1 masked every time
-        at, away = moment(other.text), distance(*other[:3])
-        is_data = not at or (not _is_within_run(other, away) if away else at.step == DAY or not at.is_round)
-        return Ruling(why="it no longer follows the log's clock") if is_data and not _is_a_span(other) else None
+    if span.kind in TIMES:
+        return against_stored_time(stored, other)
     return _by_zero(stored, other) if stored.span.kind in AMOUNTS else None
 
 
@@ -176,7 +156,7 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
     if kinds == {"measured"}:  # only because it follows "in" or "after"
         return _judge_spans(before or 0, after or 0)
     if "planned" in kinds or before is None or after is None or not quantities.are_alike(old.text, new.text):
-        return _A_SETTING
+        return A_SETTING
     low, high = sorted((before, after))
     is_time = quantities.seconds(old.text) is not None
     large = not is_time or high >= _SETTING_SECONDS or high < 1 or "ms" in old.text + new.text
@@ -185,14 +165,14 @@ def _judge_amounts(old: Value, new: Value, is_measured: Callable[[], bool]) -> R
     else:
         in_steps = all(quantities.is_round_in_binary(int(n)) for n in (low, high))
     if large and (high >= 2 * low or in_steps):
-        return _A_SETTING
+        return A_SETTING
     return Ruling(True, _MAY_BE_MEASURED)
 
 
 def _judge_spans(before: float, after: float) -> Ruling | None:
     low, high = sorted((before, after))
     if low % 5 == high % 5 == 0 and high >= 2 * _SETTING_SECONDS:
-        return _A_SETTING
+        return A_SETTING
     return Ruling(True, _MAY_BE_MEASURED) if high >= max(2 * low, _SETTING_SECONDS) else None
 
 
@@ -209,81 +189,3 @@ def _by_zero(old: Value, new: Value) -> Ruling | None:
         if (note == ZERO and tag) or (note == DECIMAL_ZERO and tag == ".N+"):
             return Ruling(why="a measurement is zero on one side only")
     return None
-
-
-def _judge_times(old: Value, new: Value) -> Ruling | None:
-    before, after = moment(old.text), moment(new.text)
-    if "clock" in (old.span.kind, new.span.kind):
-        return None
-    if not before or not after:
-        return CLEAR
-    if old.span.placeholder and new.span.placeholder:
-        both_dated = old.span.note and new.span.note and before.day and after.day
-        return _by_years(before.day.year, after.day.year) if both_dated else None  # type: ignore[union-attr]
-    moved = after.since(before)
-    if moved == 0:
-        return None
-    if _is_a_span(old) and _is_a_span(new):
-        return _A_SETTING
-    if (_is_a_span(old) and new.span.placeholder) or (_is_a_span(new) and old.span.placeholder):
-        return CLEAR if before.is_round or after.is_round else None
-    was, now = distance(*old[:3]), distance(*new[:3])
-    if was is None or now is None:
-        return _without_a_clock(old, new, before, after, has_one=was != now)
-    if abs(moved) >= YEAR - DAY and _is_beyond_its_clock(new, after):
-        return Ruling(why="the time is data, not the run's clock")
-    if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
-        return None
-    return Ruling(why="it lies at another distance from the log's clock")
-
-
-def _is_a_span(value: Value) -> bool:
-    return not value.span.placeholder and bool(quantities.is_round_span(value.text))
-
-
-def _without_a_clock(old: Value, new: Value, before: Moment, after: Moment, has_one: bool) -> Ruling | None:
-    """A time that is masked on one side may stay on the other by chance: it is round, or only that side has a clock."""
-    moved = after.since(before)
-    by_chance = before.is_round != after.is_round or (has_one and not before.is_round and abs(moved) < DAY)
-    are_times = old.span.kind == new.span.kind == "time" and max(before.step, after.step) < DAY
-    if by_chance and are_times and abs(moved) < _YEARS_APART * YEAR:
-        return None
-    is_an_epoch = new.span.kind == "date" and min(before.step, after.step) == 1
-    is_today = after.step == DAY and after.day == date.today()
-    if moved > 0 and (is_today or (is_an_epoch and moved < YEAR and moved % 60 and _is_recent(after))):
-        return Ruling(True, "it may be the time of the run")
-    return Ruling(why="the time is data, not the run's clock")
-
-
-def _follows(before: Moment, after: Moment, was: float, now: float) -> bool:
-    drift = abs(now - was)
-    if drift <= NEAR:
-        return True
-    # A time that is rounded down from the clock moves when the clock passes such a round time.
-    step, moved = min(before.step, after.step), after.since(before)
-    clock_moved = moved - (now - was)
-    passed = (before.seconds - was) // step != (before.seconds - was + clock_moved) // step
-    return drift < step + (step == DAY) * 3600 and moved * clock_moved > 0 and (passed or abs(clock_moved) >= step / 2)
-
-
-def _is_beyond_its_clock(value: Value, at: Moment) -> bool:
-    """A clock that names no year cannot account for a move to any but the present one, or the next."""
-    clock = value.table.clock(value.row)
-    return bool(clock and not clock.has_year and at.day and abs(at.day.year - time.gmtime().tm_year) > 1)
-
-
-def _is_within_run(value: Value, away: float) -> bool:
-    start, clock = value.table.clock(0), value.table.clock(value.row)
-    return bool(start and clock and value.span.kind == "time" and -clock.since(start) - NEAR <= away <= NEAR)
-
-
-def _is_recent(at: Moment) -> bool:
-    return not at.day or not at.has_year or 0 <= time.gmtime().tm_year - at.day.year <= _YEARS_APART
-
-
-def _by_years(before: int, after: int) -> Ruling | None:
-    """A time that moved up to the present is that of a run long ago."""
-    caught_up = before < after and abs(after - time.gmtime().tm_year) <= 1
-    return (
-        Ruling(why="the two times are years apart") if abs(after - before) >= _YEARS_APART and not caught_up else None
-    )

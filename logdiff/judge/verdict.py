@@ -18,6 +18,7 @@ class Ruling(NamedTuple):
 
 
 CLEAR = Ruling()
+A_SETTING = Ruling(why="round on both sides, as a setting is")
 
 
 class Verdict(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from logdiff.mask.context import Context, Found
-from logdiff.mask.library.measurements import RATE_NAME, TIME_NAME, USAGE_NAME
+from logdiff.mask.library.stance import RATE_NAME, TIME_NAME, USAGE_NAME
 from logdiff.mask.rule import Kind
 from logdiff.mask.structure import RULER
 

@@ -3,109 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 
 from logdiff.mask import quantities
-from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START, SMALL_UNIT
+from logdiff.mask.library.fragments import DECIMAL, DURATION, IS, NUMBER, NUMBER_START
+from logdiff.mask.library.stance import RATE_NAME, TIME_NAME, USAGE_NAME, is_over, stance
 from logdiff.mask.rule import Kind, Rule, Site, in_group
-from logdiff.mask.vocabulary import LEVEL, MEASURING_WORDS, OUTCOME_WORD
 
-_SETTING = (
-    r"time[-_ ]?outs?|interval|period|ttl|limit|deadline|threshold|budget|quota|expir[a-z]{1,5}|lifetime|retention"
-    r"|keep[-_ ]?alive|max[-_ ]?age|grace|cool[-_ ]?down|debounce|lease|window|frequency|granularity|resolution"
-    r"|capped|throttled"
-)
-_PLAN = (
-    r"every|sleep|sleeping|waiting|delay|delaying|back[-_ ]?off|backing off|retry|retrying|again|reconnecting|next"
-    r"|timed out|within|than|up to|exceed[a-z]{0,3}|valid|heartbeat|poll|polling|target|(?:max|min)[-_ ]?[a-z]{3,12}"
-)
-_THEN = (
-    r"""(?:[-_ ]?(?:ms|secs?|seconds|millis|duration|time)|(?:\.|"?: ?\{"?)[a-z]{2,12})?"""
-    r"""(?: (?:of|is|to|set to|in|for|after|at))?[ =:("'\[]{1,4}"""
-)
-
-# The names of measured quantities, in fields and in the headings of tables.
-TIME_NAME = (
-    r"(?:elapsed|duration|latency|took|uptime|runtime|rtt|u?rt|dur|[us]time|time[-_ ]?(?:taken|spent|elapsed|ms|us|ns)"
-    r"|(?:response|request|exec|execution|run|wall|cpu|real|user|sys|system|total|processing|query|build|load|compile"
-    r"|wait|self|cum|tot)[-_ ]?time)"
-)
-RATE_NAME = r"(?:speed|throughput|[qrtf]ps|[gtm]flops|iops|[a-z]{1,16}+(?:[-_ ]per[-_ ]s(?:ec(?:ond)?)?| ?/ ?s(?:ec)?))"
-USAGE_NAME = (
-    r"(?:(?:max|peak|vm)?[-_ ]?rss|(?:peak|used|free|available|resident)[-_ ]?(?:mem|memory|heap)"
-    r"|(?:cpu|mem|memory|heap)[-_ ]?(?:usage|used|use|peak|percent)|load average|maximum resident set size)"
-)
 _UNIT_NAME = r"[-_ ]s|[-_ ]?(?:time|[mnu]s|secs?|seconds|millis|micros|[km]b|bytes|avg|mean|p\d\d)"
 _UNIT = rf"(?:{_UNIT_NAME})?(?: ?[(\[][\w/%µ]{{1,8}}[)\]])?"
 _SHARED_UNIT = r"(?:[=/,+][\w.=/,+]{0,80}?|/ +| (?:±|\+/?-) )\d[\d.]* ?(?:[mnu]?s|[GTM]FLOPS)\b|[^\s()]{0,80}\] seconds"
 _SIZE = r"(?: ?(?:[kKMGT]i?[Bb]?|[km]b|B|bytes)\b)"
-_OVER = r"(?i)\b(?:ready|complete|built|ran|sent|read|wrote|written|found|made|got|took|healthy|total)\b"
 _CONFIGURED = r"max|min|target|expected|lease|limit|timeout|allowed|default|video|audio|clip|token|cache|lock"
-
-
-def has_a_unit_of_time(before: str, values: Sequence[str], after: str) -> bool:
-    """Whether the unit ends the name of these numbers, or stands a word away. That is too little to mask them."""
-    site = Site(before, values[0], after)
-    if not all(re.fullmatch(NUMBER, value) for value in values) or _stance(site) in ("setting", "planned"):
-        return False
-    in_name = site.follows(rf"(?:(?<![A-Za-z])|(?=[A-Z]))(?i:{SMALL_UNIT})(?<![^a-z]s)(?<!^s)\)?{IS}")
-    is_apart = site.precedes(rf" [A-Za-z]+ (?:{SMALL_UNIT})\b(?<! s)")
-    is_chosen = any(v.isdigit() and v.endswith("00") for v in values) or all(
-        len(v) > 1 and quantities.could_be_chosen(v) for v in values
-    )
-    return (in_name or is_apart) and not is_chosen
-
-
-def _stance(site: Site) -> Kind:
-    """What the words around an amount say that it is."""
-    if site.follows(rf"(?i)(?:{'|'.join(MEASURING_WORDS)})(?:[-_ ]?time)?\W{{1,4}}"):
-        return "measured"
-    if site.follows(rf"(?:(?<![a-z])|(?=[A-Z]|time|interval))(?i:{_SETTING}){_THEN}"):
-        return "setting"
-    if site.precedes(rf"(?i) (?:{_SETTING})\b(?![=:])"):
-        return "setting"
-    if site.follows(f"(?i:{_PLAN}){_THEN}") or site.follows(r"[a-z]{3}ing (?:for )?") or site.precedes(" before "):
-        return "planned"
-    if site.before.endswith((" in ", " after ", "(in ")):
-        clause = re.split(r"[,;] |: (?=\w+ \w)", site.before)[-1]
-        # "Ready after 2s" is round as a rule, while a stopwatch seldom shows round milliseconds.
-        may_be_set = clause.endswith(" after ") and not _has_ended(clause) and re.search(r"\.000|ms", site.value)
-        return "planned" if _looks_ahead(clause) else "amount" if may_be_set else "measured"
-    beside_a_result = site.before.endswith((" (", " [", "+")) or site.precedes(r"\W{0,2}(?:elapsed|passed|ago|total)\b")
-    timed = site.follows(rf"(?i)(?:\b(?:time|eta|real|user|sys)|(?!dur){TIME_NAME}(?<!duration))\W+")
-    if beside_a_result or timed:
-        return "measured"
-    return "planned" if site.follows(rf"(?i)\b(?:{_PLAN}|{_SETTING})(?: [a-z]+(?<!ed)){{1,3}}:? ") else "amount"
-
-
-def _looks_ahead(clause: str) -> bool:
-    """As "restarting in 5s" and "expires in 5s" do, while "restarted in 5s" and "4 files in 5s" look back."""
-    if re.search(r"\b[a-z]{3,}s (?:in|after) $", clause) and "0" not in clause[-30:]:
-        return True
-    is_ongoing = re.search(rf"(?i)\b(?:\w{{2,}}ing|will|{_PLAN})\b(?<!warning)", clause)
-    return bool(is_ongoing) and not _has_ended(clause)
-
-
-def _has_ended(clause: str) -> bool:
-    return bool(re.search(r"(?i)ed\b|done", clause))
-
-
-def _is_over(before: str) -> bool:
-    """Whether the clause tells of a result: a verb in the past, an outcome, or how many things were done."""
-    clause = re.split(r"[,;] ", before[-80:])[-1]
-    is_a_count = re.search(r"(?<![#:.\d])0+ [A-Za-z]", clause) and clause.endswith(" in ")
-    return _has_ended(clause) or bool(
-        is_a_count or OUTCOME_WORD.search(re.sub(LEVEL, "", clause)) or re.search(_OVER, clause)
-    )
 
 
 def _duration(site: Site) -> Kind | bool:
     # In brackets at the start of a line it is the log's own clock, which may be a simulation's.
     if site.follows(r"[A-Za-z]-|%|\b[a-z]?id=") or (site.before.rstrip() == "[" and site.after.startswith("]")):
         return False
-    stance = "measured" if site.before.endswith(" in ") and re.fullmatch(r"0+\.0+ms", site.value) else _stance(site)
+    kind = "measured" if site.before.endswith(" in ") and re.fullmatch(r"0+\.0+ms", site.value) else stance(site)
     # Minutes and hours without a word for them may as well be metres, millicores or megabytes.
-    return stance if stance == "measured" or not re.fullmatch(r"[\d.,]+[hm]", site.value) else "setting"
+    return kind if kind == "measured" or not re.fullmatch(r"[\d.,]+[hm]", site.value) else "setting"
 
 
 def _stopwatch(site: Site) -> Kind | bool:
@@ -113,15 +30,15 @@ def _stopwatch(site: Site) -> Kind | bool:
         return False  # a clock
     if site.follows(r"(?:\ds \(|\d ?[-+])") or (site.before.endswith("[") and len(site.value) <= 5):
         return False  # a part of a duration, of a zone or of a slice
-    stance = _stance(site)
-    named = stance != "amount" or site.follows(r"(?i)duration\W+")
+    kind = stance(site)
+    named = kind != "amount" or site.follows(r"(?i)duration\W+")
     of_a_day = site.value.count(":") == 2 and site.follows(r"(?i)(?:\btime|\bat|\beta|after)\W+|[(\[]|ing ")
     by_form = re.fullmatch(r"0:00:00(?:\.0+)?|0+:00\.0+", site.value)
-    return stance if (named and not of_a_day and (stance == "measured" or len(site.value) > 5)) or by_form else False
+    return kind if (named and not of_a_day and (kind == "measured" or len(site.value) > 5)) or by_form else False
 
 
 def _rate(site: Site) -> Kind:
-    return "setting" if _stance(site) == "setting" else "amount"
+    return "setting" if stance(site) == "setting" else "amount"
 
 
 def _named_number(site: Site) -> Kind | bool:
@@ -163,7 +80,7 @@ RULES = in_group(
         r"| /sec|[kKM]?(?:/s(?:ec)?| ?(?:[kMG]bps|[qrtf]ps|[GTM]FLOP[Ss])))\b(?!=)",
         "<RATE>",
         decide=_rate,
-        unless=re.compile(r"\d5 ?[a-z]ps").fullmatch,
+        unless=re.compile(r"\d5\D+").fullmatch,  # as round as 60 is
         why="An amount per unit of time, or a time per step. The unit goes too, as it scales with the value.",
         examples={"read at 191.9 KiB/s": "read at <RATE>", "35804 ns/op": "<RATE>", "5817 useful rows/s": "<RATE>"},
         near_misses=["rate limit 100 req/s", "3 allocs/op", "37 files MB/s"],
@@ -174,7 +91,7 @@ RULES = in_group(
         "<DURATION>",
         "measured",
         family="duration",
-        decide=lambda site: _stance(site) == "measured" and not _is_over(site.before),
+        decide=lambda site: stance(site) == "measured" and not is_over(site.before),
         unless=bool,
         why="Masks nothing. Whole seconds in which something happens may be a plan, if no word says that it has.",
         examples={"autoboot in 10 seconds, or ready in 12s": "autoboot in 10 seconds, or ready in <DURATION>"},
@@ -186,7 +103,7 @@ RULES = in_group(
         "<DURATION>",
         "measured",
         family="duration",
-        decide=lambda site: _stance(site) == "measured",
+        decide=lambda site: stance(site) == "measured",
         unless=lambda text: (quantities.number(text) or 0) % 5 == 0,
         why="What happened after a multiple of five seconds more likely met a limit than a stopwatch.",
         examples={"ready after 12s": "ready after <DURATION>"},
