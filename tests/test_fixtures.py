@@ -19,7 +19,7 @@ accuracy = SimpleNamespace(**runpy.run_path(ROOT / "benchmarks/accuracy.py"))
 
 RERUNS = {"no config": (), "two reruns": accuracy.RERUNS}
 FLOORS = {
-    "no config": {"perfect": 34, "clear": 47, "first": 56, "quiet": 36},
+    "no config": {"perfect": 34, "clear": 48, "first": 57, "quiet": 36},
     "two reruns": {"perfect": 55, "clear": 55, "first": 59, "quiet": 57},
 }
 MOST_DEMOTED = 1

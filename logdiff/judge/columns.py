@@ -23,7 +23,7 @@ _HEADER_WORDS = 8
 _NUMBERS = re.compile(rb"(?:0+[dhm_])*[0.:,]+[a-z]{0,2}|(?![vV])[A-Za-z]{1,3}0{3,}|[0a-f]{4,}|[0A-F]{4,}")
 _HEXADECIMAL = re.compile(rb"(?i)^[0a-f]*0[a-f][0a-f]*$")
 _PROSE = re.compile(rb"(?<![^ ])[A-Za-z][a-z]+ [a-z]{2,}(?![^ ])|[\"'{]")
-_NAMED = re.compile(r"(?:\w=|[a-z]: |(?<![^ ])[A-Za-z][a-z]+ )$")
+_NAMED = re.compile(r"(?:\w=|[a-z]: +|(?<![^ ])[A-Za-z][a-z]+ )$")
 _LEVEL = re.compile(rf"(?i)\b(?:{LEVEL}|{SHORT_LEVEL})\b| [VDIWEF] ")
 _DATE = re.compile(rb"(?:\d{4}|\d\d)?[-/.]?\d\d[-/.]?\d\d|20\d\d[-/.]\d{3}")
 _OF_A_CLOCK = re.compile(rb"[:a-z]|\.\d{3}|\.\d+\.")

@@ -12,6 +12,7 @@ from logdiff.mask.masking import distance
 from logdiff.mask.moments import DAY, NEAR, YEAR, Moment, moment
 
 _YEARS_APART = 3
+_ROUNDING = 2  # seconds
 
 
 def judge_times(old: Value, new: Value) -> Ruling | None:
@@ -35,6 +36,9 @@ def judge_times(old: Value, new: Value) -> Ruling | None:
         return _without_a_clock(old, new, before, after, has_one=was != now)
     if abs(moved) >= YEAR - DAY and _is_beyond_its_clock(new, after):
         return Ruling(why="the time is data, not the run's clock")
+    if new.span.kind == "date" and new.text.isdigit() and before.step == 1 and abs(now) > YEAR:
+        # A bare number that far off is a time only if it keeps pace to the second.
+        return None if abs(now - was) <= _ROUNDING else CLEAR
     if _follows(before, after, was, now) or all(map(_is_within_run, (old, new), (was, now))):
         return None
     return Ruling(why="it lies at another distance from the log's clock")

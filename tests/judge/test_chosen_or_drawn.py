@@ -278,3 +278,10 @@ def test_a_number_that_moves_with_the_pid_is_one(old, new, expected):
 )
 def test_what_only_looks_random(template, old, new):
     assert verdict(lines(template, old), lines(template, new)) == "clear"
+
+
+@pytest.mark.parametrize(("moved", "expected"), [(18, "noise"), (19, "noise"), (1, "clear"), (101, "clear")])
+def test_a_bare_number_years_from_the_clock_is_a_time_only_if_it_keeps_pace(moved, expected):
+    old = "2026-03-04 09:10:11.250 INFO issued permit 2034567891\n"
+    new = f"2026-03-04 09:10:29.731 INFO issued permit {2034567891 + moved}\n"
+    assert verdict(old, new) == expected

@@ -44,3 +44,11 @@ def test_a_short_log_with_an_unknown_header_shows_only_its_change(name):
     old, new = ("".join(f"{HEADERS[name](n, run)}{step}\n" for n, step in enumerate(STEPS)) for run in (0, 1))
     assert not logdiff.compare(old, new).changes
     assert [change.new for change in logdiff.compare(old, new.replace("drained", "lost")).changes] == [[4]]
+
+
+def test_named_values_that_are_padded_into_a_column_are_no_header():
+    old, new = (
+        f"09:10:11.250 INFO Queue Depth:    {depth}\n09:10:11.731 INFO Frame Size:     {size}\n"
+        for depth, size in ((4117, 1382), (4119, 1417))
+    )
+    assert [change.likely_noise for change in logdiff.compare(old, new).changes] == [False, False]
