@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
+from operator import ne
 from typing import NamedTuple
 
 from logdiff.align.match import Match
@@ -88,9 +89,10 @@ class _Excuses:
         old, new = self._tables[0].text(old_row), self._tables[1].text(new_row)
         for olds, news in ((cut.split(old), cut.split(new)) for cut in _CUTS):
             if list(map(str.strip, olds[::2])) == list(map(str.strip, news[::2])):
+                places = zip(accumulate(map(len, olds), initial=0), olds, news, strict=False)
                 yield [
                     Swap(old[max(0, at - _REACH) : at], a, b, old[at + len(a) : at + len(a) + _REACH])
-                    for at, a, b in zip(accumulate(map(len, olds), initial=0), olds, news, strict=False)
+                    for at, a, b in compress(places, map(ne, olds, news))
                     if a.strip() != b.strip()
                 ]
 

@@ -149,9 +149,8 @@ def _with_days_of_the_run(table: Table) -> Table:
     if not dates or ((clock := table.clock(0)) and clock.day):
         return table
     spans = ((group, s) for group in table.groups for s in group.layout.values if s.kind == "time" and s.placeholder)
-    days = {at.day for group, span in spans if (at := moment(table.value(group.rows[0], span))) and at.has_year} - {
-        None
-    }
+    firsts = (moment(table.value(group.rows[0], span)) for group, span in spans)
+    days = {at.day for at in firsts if at and at.day and at.has_year}
 
     def study(group: Group) -> Iterator[Revision]:
         for slot, span in enumerate(group.layout.values):

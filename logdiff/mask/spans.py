@@ -40,7 +40,7 @@ class Sheet:
 
     def find(self, rules: Iterable[Rule], claimed: Sequence[Spans] = ()) -> list[Spans]:
         """The spans of each line, after those that are `claimed`."""
-        found, starts = list(claimed or [()] * len(self.lines)), self.starts
+        found, starts = list(map(list, claimed or [()] * len(self.lines))), self.starts
         covered = bytearray(len(self.text))
         for at, spans in zip(starts, claimed, strict=False):
             for start, end, *_ in spans:
@@ -50,9 +50,9 @@ class Sheet:
                 at = starts[index]
                 is_free = covered.find(1, at + start, at + end) < 0 or rule.action == "drop"
                 if is_free and (kind := _kind(rule, self.lines[index], start, end)):
-                    found[index] += (Span(start, end, kind, rule.name, rule.placeholder),)
+                    found[index].append(Span(start, end, kind, rule.name, rule.placeholder))
                     covered[at + start : at + end] = b"\1" * (end - start)
-        return found
+        return list(map(tuple, found))
 
     def that_apply(self, rules: Iterable[Rule]) -> list[Rule]:
         return [rule for rule in rules if self.has(rule.when)]
